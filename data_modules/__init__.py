@@ -1,0 +1,1 @@
+"""Where audio and labels come from. Knows no model."""

@@ -1,0 +1,1 @@
+"""Room responses: simulated and measured."""

@@ -1,0 +1,1 @@
+"""Recorded material and its labels."""

@@ -1,0 +1,71 @@
+"""`manifest.csv`: audio files, each with its array and the directions of its sources."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from data_modules.arrays import load_array, presets
+from data_modules.errors import InputError
+from data_modules.tables import Row, split_rows, to_number
+
+_REQUIRED = ("audio", "array", "azimuth_deg")
+
+
+@dataclass(frozen=True)
+class Entry:
+    audio: Path
+    mics: np.ndarray
+    azimuth_deg: tuple[float, ...]
+    elevation_deg: tuple[float, ...]  # NaN where unknown
+
+
+def read_manifest(path: Path) -> list[Entry]:
+    """Paths in the manifest are relative to its folder."""
+    names, rows = _header_and_rows(path)
+    arrays: dict[str, np.ndarray] = {}
+    entries = []
+    for row in rows:
+        where = f"'{path}', line {row.line}"
+        if any(row.cells[len(names) :]) or len(row.cells) <= max(map(names.index, _REQUIRED)):
+            raise InputError(
+                f"{where}: {len(row.cells)} cells under {len(names)} columns. Fill each column, "
+                "and put quotes round a cell that holds the separator."
+            )
+        cells = dict(zip(names, row.cells, strict=False))
+        audio, array = (cells[name].replace("\\", "/") for name in ("audio", "array"))
+        if not (path.parent / audio).is_file():
+            raise InputError(f"{where}: there is no file '{audio}' beside the manifest.")
+        if array not in arrays:
+            arrays[array] = load_array(array if array in presets() else path.parent / array)
+        azimuths = _angles(cells["azimuth_deg"], where)
+        elevations = _angles(cells.get("elevation_deg", ""), where) or (math.nan,) * len(azimuths)
+        if len(elevations) != len(azimuths):
+            raise InputError(f"{where}: give one elevation for each azimuth, or none.")
+        entries.append(
+            Entry(path.parent / audio, arrays[array], tuple(a % 360 for a in azimuths), elevations)
+        )
+    if not entries:
+        raise InputError(f"'{path}' lists no audio. Add one line for each file.")
+    return entries
+
+
+def _header_and_rows(path: Path) -> tuple[list[str], list[Row]]:
+    for delimiter in ",;\t":
+        rows = split_rows(path, delimiter)
+        for at, row in enumerate(rows):
+            names = ["_".join(cell.lower().split()) for cell in row.cells]
+            if set(_REQUIRED) <= set(names):
+                while not names[-1]:
+                    names.pop()
+                return names, rows[at + 1 :]
+    raise InputError(f"'{path}' needs the header audio,array,azimuth_deg,elevation_deg.")
+
+
+def _angles(cell: str, where: str) -> tuple[float, ...]:
+    parts = [part for part in cell.replace("\N{DEGREE SIGN}", "").split(";") if part.strip()]
+    values = [value for part in parts if (value := to_number(part)) is not None]
+    if len(values) < len(parts) or any(abs(value) > 360 for value in values):
+        raise InputError(f"{where}: '{cell}' is not an angle. Give degrees, separated by ';'.")
+    return tuple(values)

@@ -1,0 +1,71 @@
+"""Numbered scenes: each a pure function of (seed, split, epoch, index)."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from data_modules.acoustics.measured import read_group
+from data_modules.arrays import load_array
+from data_modules.arrays.random import paper_array, varied_array
+from data_modules.errors import InputError
+from data_modules.example import Example
+from data_modules.scenes.draw import draw_scene
+from data_modules.scenes.render import render
+from data_modules.scenes.scene import Scene
+from data_modules.scenes.settings import RANDOM_ARRAYS, SceneSettings
+from data_modules.sources import SPLITS, Sources
+from data_modules.storage import data_root
+
+
+class SceneSet:
+    """An endless set of scenes from one split of the sources."""
+
+    def __init__(
+        self,
+        settings: SceneSettings,
+        sources: Sources,
+        split: str,
+        seed: int = 0,
+        root: str | None = None,
+    ) -> None:
+        settings.check()
+        if split == "train" and settings.validation_only:
+            raise InputError("These scenes are for validation only. Train on another set.")
+        self.split = split = "val" if settings.validation_only else split
+        self.settings, self.sources = settings, sources
+        self._pools = sources.speech[split], sources.noise[split]
+        self._key = (seed, SPLITS.index(split))
+        self._groups = [read_group(group, data_root(root)) for group in settings.responses]
+        self.fixed_array = None if settings.array in RANDOM_ARRAYS else load_array(settings.array)
+        for index in range(len(settings.channels)):
+            self.draw(index)  # impossible settings fail here, before any long work
+
+    def identity(self) -> dict[str, Any]:
+        """Everything that decides the scenes, in plain containers."""
+        return {
+            **asdict(self.settings),
+            "array": self.settings.array if self.fixed_array is None else self.fixed_array.tolist(),
+            "responses": [[(e.audio.name, e.azimuth_deg) for e in group] for group in self._groups],
+            "sources": self.sources.fingerprint,
+            "key": self._key,
+        }
+
+    def draw(self, index: int, epoch: int = 0, channels: int | None = None) -> Scene:
+        """Unless `channels` is given, random arrays go through the channel counts in turn."""
+        settings = self.settings
+        rng = np.random.default_rng([*self._key, epoch, index])
+        if self._groups:
+            return draw_scene(rng, settings, *self._pools, self._groups[index % len(self._groups)])
+        channels = channels or settings.channels[index % len(settings.channels)]
+        if self.fixed_array is not None:
+            mics = self.fixed_array
+        elif settings.array == "varied":
+            mics = varied_array(rng, channels)
+        else:
+            mics = paper_array(rng, channels)
+            mics[:, 2] *= rng.random() >= settings.flat_share
+        return draw_scene(rng, settings, *self._pools, mics)
+
+    def example(self, index: int, epoch: int = 0, channels: int | None = None) -> Example:
+        return render(self.draw(index, epoch, channels), slots=max(1, *self.settings.talkers))

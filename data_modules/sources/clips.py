@@ -1,0 +1,67 @@
+"""Dry clips, decoded on demand, and pools to draw them from."""
+
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from data_modules.audio import read_audio
+from data_modules.errors import InputError
+from data_modules.sources.generated import GENERATORS
+from data_modules.sources.vad import voiced_samples
+
+CACHED_CLIPS = 2048
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    group: str  # the speaker, or the class of noise
+    path: Path | None = None  # None for generated noise
+
+    def samples(self) -> np.ndarray:
+        """Mono, 16 kHz, with a peak of 1."""
+        return _decode(self)
+
+    def voiced(self) -> np.ndarray:
+        return _label(self)
+
+
+@lru_cache(CACHED_CLIPS)
+def _decode(clip: Clip) -> np.ndarray:
+    if clip.path is None:
+        samples = GENERATORS[clip.group](np.random.default_rng(zlib.crc32(clip.name.encode())))
+    else:
+        samples = read_audio(clip.path).mean(0)
+    if not samples.any():
+        raise InputError(f"'{clip.path}' is empty or silent. Remove it from the sources.")
+    return (samples / np.abs(samples).max()).astype(np.float32)
+
+
+@lru_cache(CACHED_CLIPS)
+def _label(clip: Clip) -> np.ndarray:
+    return voiced_samples(clip.samples())
+
+
+class Pool:
+    """Clips by group. A group is drawn by the square root of its size, so that none dominates."""
+
+    def __init__(self, clips: list[Clip]) -> None:
+        self.clips = clips
+        self.groups: dict[str, list[Clip]] = {}
+        for clip in clips:
+            self.groups.setdefault(clip.group, []).append(clip)
+        self._names = list(self.groups)
+        self._weights = np.sqrt([len(group) for group in self.groups.values()])
+
+    def draw_group(self, rng: np.random.Generator, avoid: Collection[str] = ()) -> str:
+        """A group not in `avoid`, unless there is no other."""
+        weights = self._weights * [name not in avoid for name in self._names]
+        weights = weights if weights.any() else self._weights
+        return self._names[rng.choice(len(weights), p=weights / weights.sum())]
+
+    def draw_clip(self, rng: np.random.Generator, group: str) -> Clip:
+        return self.groups[group][rng.integers(len(self.groups[group]))]

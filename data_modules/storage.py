@@ -1,0 +1,50 @@
+"""Where data lives, and writing files so that a crash loses nothing."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from data_modules.errors import InputError
+
+
+def data_root(chosen: str | None = None) -> Path:
+    """The folder of all corpora: `chosen`, else $SSL_BENCH_DATA, else the user's data folder."""
+    named = chosen or os.environ.get("SSL_BENCH_DATA")
+    if not named:
+        return platformdirs.user_data_path("ssl-bench")
+    root = Path(named).expanduser()
+    if not root.is_dir():
+        raise InputError(
+            f"The data folder '{root}' does not exist. Correct or unset SSL_BENCH_DATA (data.root)."
+        )
+    return root
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"'{path}' is not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
