@@ -1,0 +1,3 @@
+# The second geometry stage.
+array: dynamic
+channels: [4]

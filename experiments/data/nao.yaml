@@ -1,0 +1,1 @@
+array: nao_benchmark2

@@ -1,0 +1,1 @@
+array: respeaker_usb_4mic

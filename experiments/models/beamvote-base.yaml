@@ -1,0 +1,24 @@
+# BeamVote's first run: short scenes at a constant rate.
+label: BeamVote, first run
+model:
+  name: beamvote
+data:
+  scenes: {duration_s: 3}
+training:
+  epochs: 60
+  scenes_per_epoch: 1536
+  validation_scenes: 108
+  batch_size: 8
+  stages:
+    - scenes: {dynamic-hard: 0.5, realistic: 0.5}
+      validation: dynamic
+      rate: 3e-3
+      weight_decay: 0.02
+  first_beamwidths_deg: [10]
+  last_beamwidth_deg: 3.5
+  narrowing_epochs: [0, 12]
+  loss: {bce: 10, softmax: 1, elevation: 0.1}
+  optimizer: soap
+  warmup_steps: 40
+  plateau_factor: 1
+  keep: last

@@ -1,0 +1,2 @@
+# The schema's defaults are the paper's settings.
+machine: {workers: 8}

@@ -1,0 +1,18 @@
+"""A setting of the C allocator that halves the time of work on large tensors."""
+
+import ctypes
+import platform
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_GIB = 2**30
+
+
+def keep_large_blocks() -> None:
+    """Have glibc reuse freed memory, where by default each large block is mapped and zeroed anew.
+
+    This holds for the whole process, so only commands and training call it.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, _GIB)
+        mallopt(_M_TRIM_THRESHOLD, 2 * _GIB - 1)

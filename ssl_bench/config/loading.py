@@ -1,0 +1,147 @@
+"""Layers of settings, each over the last: schema, profile, file, its profile section, overrides."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import yaml
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from data_modules.errors import InputError, unknown
+from data_modules.storage import read_text
+from ssl_bench.config.schema import Experiment, Table
+
+_PACKAGE = Path(__file__).parents[1]
+# The wheel carries the folder inside the package; a checkout has it beside.
+_EXPERIMENTS = next(p / "experiments" for p in (_PACKAGE, _PACKAGE.parent) if (p / "experiments").is_dir())
+_TABLE_KEYS = {field.name for field in fields(Table)} - {"name"}
+
+_Schema = TypeVar("_Schema")
+_Layer = dict[str, Any]
+
+
+def experiment_names() -> list[str]:
+    return _names("models")
+
+
+def table_names() -> list[str]:
+    return _names("tables")
+
+
+def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experiment:
+    """`name` is a packaged experiment or a YAML file; None gives only the shared settings."""
+    profile = _profile(overrides)
+    layers = [_read(_find("profiles", profile, "profile"))]
+    if name is not None:
+        path = _find("models", name, "experiment")
+        layers += [*_file_layers(path, "models", profile), {"name": path.stem}]
+    sets = {name: _file_layers(_find("data", name, "set"), "data", profile) for name in _names("data")}
+    with _explained(Experiment, name):
+        config = cast(DictConfig, OmegaConf.merge(OmegaConf.structured(Experiment), *layers))
+        _override(config, [item for item in overrides if not item.startswith("data.sets.")])
+        # A set's own entries lie over the final `data.scenes`, so they are merged a second time.
+        changes = [layer.get("data", {}).get("sets", {}) for layer in layers]
+        for set_name in {*sets, *config.data.sets}:
+            own = [*sets.get(set_name, []), *(each.get(set_name, {}) for each in changes)]
+            config.data.sets[set_name] = OmegaConf.merge(config.data.scenes, *own)
+        for item in overrides:
+            if item.startswith("data.sets."):
+                if (set_name := re.split("[.=]", item)[2]) not in config.data.sets:
+                    raise unknown("set of scenes", set_name, config.data.sets)
+                _override(config, [item])
+        experiment = cast(Experiment, OmegaConf.to_object(config))
+    experiment.label = experiment.label or experiment.name
+    experiment.training.check()
+    return experiment
+
+
+def load_table(name: str, overrides: Sequence[str] = ()) -> tuple[Table, list[str]]:
+    """The table, and the overrides that are left for its rows."""
+    own = [item for item in overrides if re.split("[.=]", item)[0] in _TABLE_KEYS]
+    rest = [item for item in overrides if item not in own]
+    load_experiment(None, rest)
+    path = _find("tables", name, "table")
+    layers = _file_layers(path, "tables", _profile(overrides))
+    with _explained(Table, name):
+        config = OmegaConf.merge(OmegaConf.structured(Table), *layers, {"name": path.stem})
+        _override(config, [re.sub(r"^(rows|columns)=([^\[].*)", r"\1=[\2]", item) for item in own])
+        table = cast(Table, OmegaConf.to_object(config))
+    table.check()
+    return table, rest
+
+
+def _names(kind: str) -> list[str]:
+    return sorted(path.stem for path in (_EXPERIMENTS / kind).glob("*.yaml"))
+
+
+def _find(kind: str, name: str, what: str, beside: Path = Path()) -> Path:
+    if name.lower().endswith((".yaml", ".yml")):
+        return beside / name
+    if name not in _names(kind):
+        raise unknown(what, name, _names(kind))
+    return _EXPERIMENTS / kind / f"{name}.yaml"
+
+
+def _profile(overrides: Sequence[str]) -> str:
+    chosen = [item.removeprefix("profile=") for item in overrides if item.startswith("profile=")]
+    return chosen[-1] if chosen else Experiment.profile
+
+
+def _read(path: Path) -> _Layer:
+    try:
+        layer = yaml.safe_load(read_text(path)) if path.stat().st_size else {}
+        # OmegaConf's own parser reads 1e-3 as a number and refuses repeated keys.
+        if isinstance(layer, dict):
+            return cast(_Layer, OmegaConf.to_container(OmegaConf.create(read_text(path))))
+    except OSError as error:
+        raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
+    except (yaml.YAMLError, OmegaConfBaseException) as error:
+        raise InputError(f"'{path}' is not valid YAML: {' '.join(str(error).split())}") from None
+    if layer is None:
+        return {}
+    raise InputError(f"'{path}' must hold lines of `key: value`.")
+
+
+def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = ()) -> list[_Layer]:
+    if path.resolve() in above:
+        raise InputError(f"'{path}' extends itself. Remove the loop.")
+    layer = _read(path)
+    if "profile" in layer:
+        raise InputError(f"'{path}' cannot choose a profile. Pass profile=... with the command.")
+    parent, sections = layer.pop("extends", None), layer.pop("profiles", None) or {}
+    for section in sections.keys() - _names("profiles"):
+        raise unknown(f"profile in '{path}'", section, _names("profiles"))
+    inherited = []
+    if parent:
+        parent_path = _find(kind, parent, f"parent of '{path}'", path.parent)
+        inherited = _file_layers(parent_path, kind, profile, (*above, path.resolve()))
+    return [*inherited, layer, sections.get(profile) or {}]
+
+
+def _override(config: Any, overrides: Sequence[str]) -> None:
+    for item in overrides:
+        if "=" not in item:
+            raise InputError(f"'{item}' is not a setting. Write it as key=value.")
+        config.merge_with_dotlist([re.sub("=None$", "=null", item)])
+
+
+@contextmanager
+def _explained(schema: type[_Schema], name: str | None) -> Iterator[None]:
+    """Turn OmegaConf's errors into one line that names the key."""
+    try:
+        yield
+    except OmegaConfBaseException as error:
+        owner = error.object_type or schema
+        if isinstance(error, KeyError | AttributeError) and is_dataclass(owner):
+            known = {field.name for field in fields(owner)}
+            prefix = str(error.full_key).removesuffix(str(error.key))
+            choices = known | _TABLE_KEYS if owner is Experiment and name is None else known
+            raise unknown("key", str(error.full_key), (prefix + key for key in choices)) from None
+        where = f"'{error.full_key}'" if error.full_key else f"in '{name or 'the command'}'"
+        raise InputError(f"Bad setting {where}: {str(error).splitlines()[0]}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"A value cannot be parsed: {' '.join(str(error).split())}") from None

@@ -1,0 +1,161 @@
+"""Every setting. The defaults are those of the GI-DOAEnet paper."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from data_modules.errors import InputError, unknown
+from data_modules.scenes.settings import SceneSettings
+from ssl_bench.decoding import PICKERS
+
+
+@dataclass
+class Model:
+    name: str = "gi-doaenet"  # a built-in model, or the dotted path of a class
+    options: dict[str, Any] = field(default_factory=dict)  # its constructor's arguments
+    weights: str | None = None  # a shipped name or a checkpoint, scored instead of training
+
+
+@dataclass
+class DataConfig:
+    root: str | None = None  # of all corpora; by default $SSL_BENCH_DATA
+    sources: str = "auto"  # a folder, "embedded", or "auto": the root's `dry`, else embedded
+    scenes: SceneSettings = field(default_factory=SceneSettings)  # what all sets start from
+    sets: dict[str, SceneSettings] = field(default_factory=dict)  # see experiments/data
+
+    def scene_set(self, name: str) -> SceneSettings:
+        if name not in self.sets:
+            raise unknown("set of scenes", name, self.sets)
+        return self.sets[name]
+
+
+@dataclass
+class Stage:
+    scenes: dict[str, float]  # sets of scenes, each with its share
+    validation: str
+    rate: float
+    weight_decay: float
+
+
+def _table_2() -> list[Stage]:
+    return [
+        Stage({"respeaker": 1.0}, "respeaker", 2.5e-4, 1e-4),
+        Stage({"dynamic-4": 1.0}, "dynamic-4", 5e-4, 1e-6),
+        Stage({"dynamic": 1.0}, "dynamic", 1e-3, 1e-6),
+    ]
+
+
+@dataclass
+class Loss:
+    bce: float = 1.0  # on every frame
+    softmax: float = 0.0  # cross-entropy over azimuth, where there is a direction to point to
+    elevation: float = 0.0
+
+
+@dataclass
+class Training:
+    epochs: int = 300
+    scenes_per_epoch: int = 28_000
+    validation_scenes: int = 2000
+    batch_size: int = 16  # of all processes together
+    stages: list[Stage] = field(default_factory=_table_2)
+    stage_starts: list[int] = field(default_factory=lambda: [0, 5, 10])  # epochs count from 0
+    first_beamwidths_deg: list[float] = field(default_factory=lambda: [16.0, 6.0, 2.5])
+    last_beamwidth_deg: float = 2.5
+    narrowing_epochs: tuple[int, int] = (19, 44)  # the last at the first widths; the first at the last
+    loss: Loss = field(default_factory=Loss)
+    optimizer: str = "adam"  # or adamw, soap
+    clip_norm: float = 1.0
+    warmup_steps: int = 0
+    plateau_factor: float = 0.9  # of the rate, after two epochs with no lower validation loss
+    lowest_rate: float = 0.0  # that plateaus lead to
+    decay_share: float = 0.0  # of all steps, over which the rate finally falls to zero
+    keep: str = "best"  # the last stage's epoch of least validation MAE, or "last"
+    start_from: str | None = None  # the weights of a checkpoint, a shipped name or an experiment
+
+    def check(self) -> None:
+        for name in ("epochs", "batch_size", "validation_scenes"):
+            if getattr(self, name) < 1:
+                raise InputError(f"training.{name} must be at least 1.")
+        if self.scenes_per_epoch < self.batch_size:
+            raise InputError(
+                f"training.scenes_per_epoch ({self.scenes_per_epoch}) is less than one batch "
+                f"({self.batch_size}). Raise it, or lower training.batch_size."
+            )
+        starts = self.stage_starts[: len(self.stages)]
+        if len(starts) < len(self.stages) or starts[:1] != [0] or starts != sorted(set(starts)):
+            raise InputError("training.stage_starts needs a rising epoch for each stage, from 0.")
+        for stage in self.stages:
+            if stage.rate <= 0 or min(stage.scenes.values(), default=0) <= 0:
+                raise InputError("Each stage needs a positive rate, and scenes with positive shares.")
+        if not all(0 < w <= 180 for w in [*self.first_beamwidths_deg, self.last_beamwidth_deg]):
+            raise InputError("Beamwidths must lie above 0 and at most at 180 degrees.")
+        if self.optimizer not in (optimizers := ("adam", "adamw", "soap")):
+            raise unknown("optimizer", self.optimizer, optimizers)
+        if self.keep not in ("best", "last"):
+            raise unknown("value of training.keep", self.keep, ("best", "last"))
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.scenes_per_epoch // self.batch_size
+
+    @property
+    def scenes(self) -> int:
+        return self.epochs * self.steps_per_epoch * self.batch_size
+
+    def stage_index(self, epoch: int) -> int:
+        return sum(start <= epoch for start in self.stage_starts[: len(self.stages)]) - 1
+
+
+@dataclass
+class Machine:
+    """Where a run happens. None of this changes the scenes or names the run."""
+
+    accelerator: str = "auto"
+    devices: int = 1
+    workers: int = 0  # loader processes for each device
+
+
+@dataclass
+class Wandb:
+    enabled: bool = False
+    project: str = "ssl-bench"
+    entity: str | None = None
+
+
+@dataclass
+class Experiment:
+    """One method with its recipe: a row of a table."""
+
+    name: str = ""  # that of its file
+    label: str = ""  # as tables show it
+    profile: str = "quick"
+    seed: int = 0
+    model: Model = field(default_factory=Model)
+    data: DataConfig = field(default_factory=DataConfig)
+    training: Training = field(default_factory=Training)
+    machine: Machine = field(default_factory=Machine)
+    wandb: Wandb = field(default_factory=Wandb)
+    runs: str = "runs"  # the folder for all results
+
+
+@dataclass
+class Table:
+    name: str = ""
+    title: str = ""
+    rows: list[str] = field(default_factory=list)  # experiments, by name or file
+    columns: list[str] = field(default_factory=list)  # sets of scenes
+    headings: dict[str, str] = field(default_factory=dict)  # by column
+    test_scenes: int = 2000  # for each column
+    fewer_scenes: dict[str, int] = field(default_factory=dict)  # limits, by row or column
+    split: str = "test"  # "val" for choosing between designs
+    test_seed: int = 0  # apart from `seed`, so that retrained models meet the same scenes
+    picker: str = "local-maxima"
+    published: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # MAE and ACC10
+
+    def check(self) -> None:
+        if self.picker not in PICKERS:
+            raise unknown("picker", self.picker, PICKERS)
+        if self.split not in ("val", "test"):
+            raise unknown("split", self.split, ("val", "test"))
+        if not (self.rows and self.columns) or min([self.test_scenes, *self.fewer_scenes.values()]) < 1:
+            raise InputError("A table needs at least one row, one column and one test scene.")

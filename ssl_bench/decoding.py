@@ -1,0 +1,46 @@
+"""From a spectrum to directions."""
+
+import numpy as np
+
+from data_modules.arrays import Ambiguity, circular_distance_deg
+from ssl_bench.models.base import AZIMUTH_BINS
+
+SEPARATION_DEG = 10
+
+PICKERS = {
+    "local-maxima": f"the highest local maxima at least {SEPARATION_DEG} degrees apart",
+    "paper": f"the paper's: the highest bin, blanking {SEPARATION_DEG} degrees on each side",
+}
+
+_BINS = np.arange(AZIMUTH_BINS)
+
+
+def local_maxima(spectrum: np.ndarray) -> np.ndarray:
+    return (spectrum > np.roll(spectrum, 1, -1)) & (spectrum >= np.roll(spectrum, -1, -1))
+
+
+def pick_peaks(spectrum: np.ndarray, count: int, picker: str = "local-maxima") -> np.ndarray:
+    """The `[frames, count]` azimuths of `[frames, 360]`, best first.
+
+    When a frame runs out of local maxima, its highest remaining bins make up the number.
+    """
+    scores = spectrum.astype(np.float64)
+    reach = SEPARATION_DEG
+    if picker == "local-maxima":
+        scores += 2 * local_maxima(spectrum)
+        reach -= 1
+    frames = np.arange(len(scores))[:, None]
+    peaks = np.empty((len(scores), count), int)
+    for rank in range(count):
+        peaks[:, rank] = scores.argmax(1)
+        scores[frames, (peaks[:, rank, None] + np.arange(-reach, reach + 1)) % AZIMUTH_BINS] = -1
+    return peaks
+
+
+def fold_spectrum(spectrum: np.ndarray, ambiguity: Ambiguity) -> np.ndarray:
+    """For an array that confuses front and back, move all of `[frames, 360]` to the front."""
+    if (front := ambiguity.front_deg) is None:
+        return spectrum
+    mirrored = np.round(2 * front + 180 - _BINS).astype(int) % AZIMUTH_BINS
+    in_front = circular_distance_deg(_BINS, front) <= 90.5
+    return np.maximum(spectrum, spectrum[:, mirrored]) * in_front

@@ -1,0 +1,1 @@
+"""What models compute from audio and geometry before anything is learned."""

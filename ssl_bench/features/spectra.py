@@ -1,0 +1,46 @@
+"""Short-time spectra, and what pairs of microphones make of them."""
+
+import torch
+from torch import Tensor
+
+from ssl_bench.timing import Timing
+
+
+def stft(audio: Tensor, timing: Timing) -> Tensor:
+    """Complex `[..., frames, bins]`: periodic Hann, not centred, unscaled."""
+    phase = torch.arange(timing.window, device=audio.device) * (2 * torch.pi / timing.window)
+    frames = audio.float().unfold(-1, timing.window, timing.hop)
+    return torch.fft.rfft(frames * (0.5 - 0.5 * phase.cos()))
+
+
+def power(parts: Tensor) -> Tensor:
+    """The squared modulus of `[..., 2]` real and imaginary parts."""
+    squares = parts.square()
+    return squares[..., 0] + squares[..., 1]
+
+
+def whiten(spectra: Tensor) -> Tensor:
+    """The phase transform: unit modulus, but zero where there is no signal."""
+    parts = torch.view_as_real(spectra)
+    return torch.view_as_complex(parts * (power(parts) + 1e-20).rsqrt()[..., None])
+
+
+def covariance(parts: Tensor) -> Tensor:
+    """`[..., channels, bins, 2]` spectra to their covariance over those bins, `[..., channels²]`.
+
+    A Hermitian matrix is stored as its real plus its imaginary part. That loses nothing, keeps
+    inner products, and lets one real matrix product steer it (see `steering.steering_table`).
+    """
+    flat = parts.flatten(-2)
+    size = flat.shape[-1]
+    turn = torch.tensor([[1.0, -1.0], [1.0, 1.0]], device=flat.device)
+    mixer = (torch.eye(size // 2, device=flat.device)[:, None, :, None] * turn[:, None]).view(size, size)
+    return (flat @ mixer @ flat.transpose(-1, -2)).flatten(-2)
+
+
+def gcc_phat(spectra: Tensor, lags: int) -> Tensor:
+    """`[batch, channels, frames, bins]` to `[batch, pairs, frames, lags]`, zero lag mid-way."""
+    first, second = torch.triu_indices(spectra.shape[1], spectra.shape[1], 1)
+    unit = whiten(spectra)
+    correlation = torch.fft.irfft(unit[:, first] * unit[:, second].conj())
+    return torch.cat([correlation[..., -lags // 2 :], correlation[..., : lags // 2]], -1)

@@ -1,0 +1,59 @@
+"""What every model declares, and all that the rest of the code asks of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from torch import Tensor, nn
+
+from data_modules.errors import InputError
+from ssl_bench.state import State
+from ssl_bench.timing import Timing
+
+AZIMUTH_BINS = 360
+
+Geometry = tuple[Tensor, ...]
+
+
+class Estimate(NamedTuple):
+    spectrum: Tensor  # [batch, frames, 360], in [0, 1]; bin k is k degrees
+    logits: tuple[Tensor, ...] = ()  # of each supervised output, the spectrum's last
+    elevation_deg: Tensor | None = None  # [batch, frames, 360]: of a source at that azimuth
+
+    @classmethod
+    def from_logits(cls, *logits: Tensor, elevation_deg: Tensor | None = None) -> "Estimate":
+        return cls(logits[-1].float().sigmoid(), logits, elevation_deg)
+
+
+class SpectrumModel(nn.Module):
+    """A causal map from multichannel audio to a spatial spectrum."""
+
+    timing = Timing()
+    fixed_array: np.ndarray | None = None  # the one centred geometry that it accepts, if so
+    max_channels = 32
+    order_invariant = True  # reordering channels and coordinates together changes nothing
+    threshold = 0.5  # a peak this high is a source, when their number is not given
+
+    def prepare(self, mics: Tensor) -> Geometry:
+        """Work that depends only on the `[batch, channels, 3]` arrays and on no parameter."""
+        return (mics,)
+
+    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+        """An estimate for each whole frame of `[batch, channels, samples]`."""
+        raise NotImplementedError
+
+    def check_array(self, mics: np.ndarray) -> None:
+        """Refuse centred positions that this model cannot work with."""
+        name = type(self).__name__
+        if len(mics) > self.max_channels:
+            raise InputError(
+                f"{name} takes at most {self.max_channels} microphones, not {len(mics)}. "
+                "Choose some of the channels, and give only their coordinates."
+            )
+        fixed = self.fixed_array
+        if fixed is not None and (
+            fixed.shape != mics.shape or np.linalg.norm(fixed - mics, axis=1).max() > 0.001
+        ):
+            raise InputError(
+                f"This {name} was built for one other array, of {len(fixed)} microphones. "
+                "Use that array, or a model for any array, such as beamvote."
+            )

@@ -1,0 +1,96 @@
+"""Causal layers that several models share. Features come last: `[batch, frames, features]`."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import elu
+
+from ssl_bench.features.running import with_past
+from ssl_bench.models.base import AZIMUTH_BINS
+from ssl_bench.state import State
+
+
+def recur(rnn: nn.GRU | nn.LSTM, x: Tensor, state: State) -> Tensor:
+    """Run a recurrent layer over the frames, from where the last block left it."""
+    shape = rnn.num_layers, len(x), rnn.hidden_size
+    with torch.autocast(x.device.type, enabled=False):
+        x = x.float().transpose(0, 1)
+        if isinstance(rnn, nn.LSTM):
+            x, last = rnn(x, (state.recall(x, *shape), state.recall(x, *shape)))
+        else:
+            x, *last = rnn(x, state.recall(x, *shape))
+    state.keep(*last)
+    return x.transpose(0, 1)
+
+
+class FrameBatchNorm(nn.BatchNorm1d):
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x.flatten(0, -2)).view(x.shape)
+
+
+def layer_norm(width: int) -> nn.Module:
+    return nn.LayerNorm(width, eps=1e-8)
+
+
+class CausalConv1d(nn.Conv1d):
+    """Three taps: this frame and two earlier ones."""
+
+    def __init__(self, inputs: int, outputs: int, dilation: int = 1, groups: int = 1) -> None:
+        super().__init__(inputs, outputs, 3, dilation=dilation, groups=groups)
+
+    def forward(self, x: Tensor, state: State) -> Tensor:  # type: ignore[override]
+        dilation = self.dilation[0]
+        image = with_past(x, 2 * dilation, 1, state)[:, None].permute(0, 3, 1, 2)
+        # As a 2-D convolution it reads features-last memory as it is, with no copy.
+        result = nn.functional.conv2d(
+            image, self.weight[:, :, None], self.bias, dilation=(1, dilation), groups=self.groups
+        )
+        return result[:, :, 0].mT
+
+
+class CausalImageBlock(nn.Module):
+    """A 3 x 3 convolution over `[batch, maps, frames, bins]` that halves the bins."""
+
+    def __init__(self, inputs: int, outputs: int, activation: nn.Module) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.Conv2d(inputs, outputs, 3, padding=(0, 1)),
+            nn.BatchNorm2d(outputs),
+            activation,
+            nn.MaxPool2d((1, 2)),
+        )
+
+    def forward(self, x: Tensor, state: State) -> Tensor:
+        joined = with_past(x.permute(0, 2, 3, 1), 2, 1, state)  # channels-last is twice as fast
+        return self.layers(joined.permute(0, 3, 1, 2))
+
+
+class ResidualConvBlock(nn.Module):
+    """GI-DOAEnet's RCB: a pointwise and a depthwise convolution, each with ELU and then a norm."""
+
+    def __init__(self, width: int, dilation: int, norm: Callable[[int], nn.Module]) -> None:
+        super().__init__()
+        self.pointwise, self.pointwise_norm = nn.Linear(width, width), norm(width)
+        self.depthwise = CausalConv1d(width, width, dilation, groups=width)
+        self.depthwise_norm = norm(width)
+
+    def forward(self, x: Tensor, state: State) -> Tensor:
+        y = self.pointwise_norm(elu(self.pointwise(x)))
+        return x + self.depthwise_norm(elu(self.depthwise(y, state)))
+
+
+class SpectrumMapping(nn.Module):
+    """GI-DOAEnet's SSMBs: three chained blocks, each with logits of its own."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.blocks = nn.ModuleList(ResidualConvBlock(width, 2**i, layer_norm) for i in range(3))
+        self.heads = nn.ModuleList(nn.Linear(width, AZIMUTH_BINS, bias=False) for _ in range(3))
+
+    def forward(self, x: Tensor, state: State) -> list[Tensor]:
+        logits = []
+        for block, head in zip(self.blocks, self.heads, strict=True):
+            x = block(x, state)
+            logits.append(head(x))
+        return logits

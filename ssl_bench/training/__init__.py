@@ -1,0 +1,1 @@
+"""Training with Lightning: one path for every model."""

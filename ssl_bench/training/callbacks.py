@@ -1,0 +1,93 @@
+"""Saving a run as it goes, and showing how far it is."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from lightning import Callback, LightningModule, Trainer, seed_everything
+from lightning.pytorch.plugins.io import TorchCheckpointIO
+
+from ssl_bench import checkpoint
+from ssl_bench.config import Experiment
+from ssl_bench.progress import Bar, console
+
+
+class AtomicCheckpoints(TorchCheckpointIO):
+    def save_checkpoint(self, contents: dict[str, Any], path: Any, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        checkpoint.write(contents, Path(path))
+
+    def load_checkpoint(self, path: Any, *_: Any, **__: Any) -> dict[str, Any]:
+        return checkpoint.read(Path(path))
+
+
+class KeepModel(Callback):
+    """Writes the chosen epoch's model, and makes the resumable checkpoint a saved model too."""
+
+    def __init__(self, experiment: Experiment, path: Path, about: dict[str, Any]) -> None:
+        """`about["scenes"]` counts what the starting weights had already seen."""
+        self.experiment, self.path, self.about = experiment, path, about
+        self.best = math.inf
+
+    def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
+        """A model's own randomness, such as dropout, then survives a resume."""
+        key = (self.experiment.seed, trainer.current_epoch, trainer.global_rank)
+        seed_everything(hash(key) % 2**32, verbose=False)
+
+    def on_validation_end(self, trainer: Trainer, module: LightningModule) -> None:
+        recipe, mae = self.experiment.training, float(trainer.callback_metrics["val/mae_deg"])
+        final = recipe.stage_index(trainer.current_epoch) == recipe.stage_index(recipe.epochs - 1)
+        if final and (recipe.keep == "last" or not mae >= self.best):
+            self.best = mae
+            if trainer.is_global_zero:
+                checkpoint.write(self._describe(trainer, module), self.path)
+
+    def on_save_checkpoint(self, trainer: Trainer, module: Any, contents: dict[str, Any]) -> None:
+        contents.update(self._describe(trainer, module))
+
+    def _describe(self, trainer: Trainer, module: Any) -> dict[str, Any]:
+        model, recipe = self.experiment.model, self.experiment.training
+        about = {
+            **self.about,
+            "scenes": self.about["scenes"] + trainer.global_step * recipe.batch_size,
+            "val_mae_deg": float(trainer.callback_metrics["val/mae_deg"]),
+        }
+        return checkpoint.describe(module.model, model.name, model.options, about)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"best": self.best}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.best = state_dict["best"]
+
+
+class ShowProgress(Callback):
+    """One bar for the whole run, and a line for each epoch."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.name, self.recipe = experiment.name, experiment.training
+        self._bar: Bar | None = None
+
+    def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
+        if trainer.is_global_zero:
+            steps = self.recipe.epochs * self.recipe.steps_per_epoch
+            self._bar = Bar(f"Training {self.name}", steps, trainer.global_step)
+
+    def on_train_batch_end(self, *_: Any, **__: Any) -> None:
+        if self._bar:
+            self._bar.advance()
+
+    def on_train_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
+        found = trainer.callback_metrics
+        if self._bar:
+            console.print(
+                f"{self.name}, epoch {trainer.current_epoch + 1}/{self.recipe.epochs}: "
+                f"loss {found['train/loss_epoch']:.4f}; validation loss {found['val/loss']:.4f}, "
+                f"MAE {found['val/mae_deg']:.2f}, ACC10 {found['val/acc10_percent']:.1f}"
+            )
+
+    def on_train_end(self, *_: Any) -> None:
+        if self._bar:
+            self._bar.close()
+
+    def on_exception(self, *_: Any) -> None:
+        self.on_train_end()

@@ -1,0 +1,56 @@
+"""The loss of a spatial spectrum."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
+
+from data_modules.example import Example
+from ssl_bench.config.schema import Loss
+from ssl_bench.labels import FrameLabels, beams, talker_beams
+from ssl_bench.models import Estimate
+
+_NOISE_WEIGHT = 0.2
+
+
+def spectrum_loss(
+    estimate: Estimate,
+    labels: FrameLabels,
+    batch: Example,
+    beamwidths_deg: Sequence[float],
+    weights: Loss,
+) -> Tensor:
+    """Summed over the supervised outputs, which take the beamwidths from the last backwards."""
+    terms = []
+    for logits, width in zip(estimate.logits[::-1], beamwidths_deg[::-1], strict=False):
+        logits, target = logits.float(), talker_beams(labels, width).amax(1)
+        terms.append(weights.bce * binary_cross_entropy_with_logits(logits, target))
+        if weights.softmax:
+            noise_deg = torch.as_tensor(batch.noise_azimuth_deg).to(logits)
+            terms.append(weights.softmax * _pointing(logits, target, labels, noise_deg, width))
+    if weights.elevation and estimate.elevation_deg is not None:
+        terms.append(weights.elevation * _elevation(estimate.elevation_deg.float(), labels))
+    return torch.stack(terms).sum()
+
+
+def _pointing(
+    logits: Tensor, target: Tensor, labels: FrameLabels, noise_deg: Tensor, width: float
+) -> Tensor:
+    """Cross-entropy over azimuth, which does not see the spectrum's height.
+
+    Where nobody speaks in a whole scene, the shape points to the noise while the BCE keeps it
+    low. So a sound that is not speech is no source, yet is found when the count is given.
+    """
+    weight = labels.active.any(1) + _NOISE_WEIGHT * noise_deg.isfinite()[:, None]
+    target = target + beams(noise_deg, width).nan_to_num()[:, None]
+    shares = target / (target.sum(-1, keepdim=True) + 1e-9)
+    return -(weight * (shares * logits.log_softmax(-1)).sum(-1)).mean()
+
+
+def _elevation(elevation_deg: Tensor, labels: FrameLabels) -> Tensor:
+    """The error at each active talker's own azimuth, in tens of degrees."""
+    bins = labels.azimuth_deg.round().long() % elevation_deg.shape[-1]
+    found = elevation_deg.gather(-1, bins.mT).mT
+    errors = smooth_l1_loss(found, labels.elevation_deg.nan_to_num(), reduction="none", beta=3)
+    return (errors * (labels.active & labels.elevation_deg.isfinite())).sum(1).mean() / 10
