@@ -1,17 +1,19 @@
 """Reading and resampling audio. Audio is float32 `[channels, samples]`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import soundfile
 import soxr
 
-from data_modules.errors import InputError
+from data_modules.errors import InputError, unknown
 
 SAMPLE_RATE = 16_000
 """The rate of all dry sources and scenes."""
 
 AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".mp3"}
+_RAW_FORMATS = {"s16le": "PCM_16", "s24le": "PCM_24", "s32le": "PCM_32", "f32le": "FLOAT"}
 
 
 def open_audio(path: Path) -> soundfile.SoundFile:
@@ -25,12 +27,37 @@ def open_audio(path: Path) -> soundfile.SoundFile:
         ) from None
 
 
+def open_pipe(descriptor: int, raw: tuple[int, str, int] | None) -> soundfile.SoundFile:
+    """WAV, or raw PCM of the given rate, format and number of channels."""
+    layout: dict[str, str | int] = {}
+    if raw:
+        rate, name, channels = raw
+        if (key := name.lower().replace("_", "")) not in _RAW_FORMATS:
+            raise unknown("format", name, _RAW_FORMATS)
+        layout = {"format": "RAW", "subtype": _RAW_FORMATS[key], "endian": "LITTLE"}
+        layout |= {"samplerate": rate, "channels": channels}
+    try:
+        return soundfile.SoundFile(descriptor, closefd=False, **layout)
+    except soundfile.LibsndfileError as error:
+        raise InputError(
+            f"The input cannot be read ({error.error_string}). Send WAV, or raw PCM with its "
+            "--rate, --format and --input-channels."
+        ) from None
+
+
 def read_block(file: soundfile.SoundFile, samples: int = -1) -> np.ndarray:
     """The next `samples` of an open file; fewer at its end."""
     try:
         return file.read(samples, dtype="float32", always_2d=True).T
     except soundfile.LibsndfileError as error:
         raise InputError(f"'{file.name}' is damaged ({error}). Copy or export it again.") from None
+
+
+def read_blocks(file: soundfile.SoundFile, samples: int) -> Iterator[np.ndarray]:
+    """An open file in blocks; the last is short, and may be empty."""
+    while (block := read_block(file, samples)).shape[1] == samples:
+        yield block
+    yield block
 
 
 def read_audio(path: Path, sample_rate: int = SAMPLE_RATE) -> np.ndarray:

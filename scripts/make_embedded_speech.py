@@ -1,4 +1,7 @@
-"""Synthesise the embedded speech set. Needs `pip install piper-tts huggingface_hub soundfile soxr`."""
+"""Synthesise the embedded speech set into a folder.
+
+Needs `pip install piper-tts huggingface_hub soundfile soxr`.
+"""
 
 import sys
 from pathlib import Path

@@ -37,10 +37,17 @@ def pick_peaks(spectrum: np.ndarray, count: int, picker: str = "local-maxima") -
     return peaks
 
 
+def mirror_bins(ambiguity: Ambiguity) -> tuple[np.ndarray, np.ndarray]:
+    """For each bin, the one that the array confuses it with, and whether it is reported."""
+    if (front := ambiguity.front_deg) is None:
+        return _BINS, np.ones(AZIMUTH_BINS, bool)
+    mirrored = np.round(2 * front + 180 - _BINS).astype(int) % AZIMUTH_BINS
+    return mirrored, circular_distance_deg(_BINS, front) <= 90.5
+
+
 def fold_spectrum(spectrum: np.ndarray, ambiguity: Ambiguity) -> np.ndarray:
     """For an array that confuses front and back, move all of `[frames, 360]` to the front."""
-    if (front := ambiguity.front_deg) is None:
+    if ambiguity.front_deg is None:
         return spectrum
-    mirrored = np.round(2 * front + 180 - _BINS).astype(int) % AZIMUTH_BINS
-    in_front = circular_distance_deg(_BINS, front) <= 90.5
+    mirrored, in_front = mirror_bins(ambiguity)
     return np.maximum(spectrum, spectrum[:, mirrored]) * in_front

@@ -26,7 +26,9 @@ def frame_labels(example: Example, timing: Timing) -> FrameLabels:
     voiced = torch.as_tensor(example.voiced)
     starts = torch.arange(timing.frames(voiced.shape[-1]), device=voiced.device) * timing.hop
     so_far = torch.nn.functional.pad(voiced.cumsum(-1, dtype=torch.int32), (1, 0))
-    active = so_far[..., starts + timing.window] - so_far[..., starts] >= _VOICED_SHARE * timing.window
+    active = (
+        so_far[..., starts + timing.window] - so_far[..., starts] >= _VOICED_SHARE * timing.window
+    )
     middles = (starts + timing.window // 2) // DIRECTION_STEP
     return FrameLabels(
         active,

@@ -64,8 +64,8 @@ def _from_authors(entries: dict[str, Any], path: Path, encoding: str | None) -> 
     published = re.fullmatch(r"GI_DOAEnet_(PM|FM)\.tar", path.name)
     if not (encoding := encoding or (published and published[1]) or None):
         raise InputError(
-            f"'{path}' is in the format of GI-DOAEnet's authors, which does not record its position "
-            "encoding. Keep the published name (GI_DOAEnet_PM.tar or GI_DOAEnet_FM.tar), "
+            f"'{path}' is in the format of GI-DOAEnet's authors, which does not record its "
+            "position encoding. Keep the published name (GI_DOAEnet_PM.tar or GI_DOAEnet_FM.tar), "
             "or pass encoding='PM' or 'FM' (--encoding)."
         )
     weights = {}

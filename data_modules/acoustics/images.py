@@ -96,7 +96,9 @@ def _add_pulses(
     for image in range(len(images)):
         x, y, z = images[image, 0], images[image, 1], images[image, 2]
         for mic in range(len(mics)):
-            metres = np.sqrt((x - mics[mic, 0]) ** 2 + (y - mics[mic, 1]) ** 2 + (z - mics[mic, 2]) ** 2)
+            metres = np.sqrt(
+                (x - mics[mic, 0]) ** 2 + (y - mics[mic, 1]) ** 2 + (z - mics[mic, 2]) ** 2
+            )
             delay = metres * _SAMPLES_PER_METRE
             whole = int(delay)
             if whole < samples:

@@ -121,7 +121,9 @@ def place_measured(
     channels = np.arange(len(mics))
     # A line keeps every microphone: seen from part of it, a near source has another azimuth.
     if (shape := Ambiguity.of(mics).shape) != "line":
-        count = min(max(int(rng.choice(settings.channels)), 4 if shape == "solid" else 3), len(mics))
+        count = min(
+            max(int(rng.choice(settings.channels)), 4 if shape == "solid" else 3), len(mics)
+        )
         while True:
             channels = np.sort(rng.permutation(len(mics))[:count])
             if Ambiguity.of(mics[channels]).shape == shape:

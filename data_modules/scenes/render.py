@@ -20,7 +20,9 @@ def render(scene: Scene, slots: int = 0) -> Example:
     """The labels have a row for each talker, and absent ones up to `slots`."""
     rng = np.random.default_rng(scene.seed)
     dry = [dry_signal(turns, scene.samples) for turns in scene.talkers]
-    dry.append(dry_signal(scene.noise, scene.samples) if scene.noise else _white(rng, scene.samples))
+    dry.append(
+        dry_signal(scene.noise, scene.samples) if scene.noise else _white(rng, scene.samples)
+    )
     if isinstance(scene.acoustics, Simulated):
         heard, size = _through_room(rng, scene.acoustics, dry)
     else:
@@ -28,7 +30,9 @@ def render(scene: Scene, slots: int = 0) -> Example:
     if scene.hardware:
         transfer = _transfer(scene.hardware, size)
         heard = [np.multiply(spectrum, transfer, out=spectrum) for spectrum in heard]
-    return Example(_mix(rng, scene, heard, size), scene.mics.astype(np.float32), *_labels(scene, slots))
+    return Example(
+        _mix(rng, scene, heard, size), scene.mics.astype(np.float32), *_labels(scene, slots)
+    )
 
 
 def _white(rng: np.random.Generator, shape: int | tuple[int, ...]) -> np.ndarray:
@@ -92,7 +96,9 @@ def _mix(rng: np.random.Generator, scene: Scene, heard: list[np.ndarray], size: 
     mixture = np.zeros_like(heard[0])
     for spectrum, power, goal in zip(heard, np.square(first_mic).mean(1), wanted, strict=True):
         if power > 0:  # an excerpt can be digital silence
-            mixture += np.multiply(spectrum, np.float32(goal**0.5 / float(power) ** 0.5), out=spectrum)
+            mixture += np.multiply(
+                spectrum, np.float32(goal**0.5 / float(power) ** 0.5), out=spectrum
+            )
     audio = _white(rng, (len(scene.mics), scene.samples))
     audio *= np.float32(sensor_power**0.5)
     audio += scipy.fft.irfft(mixture, size)[:, audible]
@@ -122,7 +128,9 @@ def _labels(scene: Scene, slots: int) -> tuple[np.ndarray, np.ndarray, np.ndarra
     for slot, (turns, path) in enumerate(zip(scene.talkers, paths, strict=False)):
         voiced[slot] = voice_activity(turns, scene.samples)
         for axis in range(3):
-            vectors[slot, :, axis] = np.interp(progress, np.linspace(0, 1, len(path)), path[:, axis])
+            vectors[slot, :, axis] = np.interp(
+                progress, np.linspace(0, 1, len(path)), path[:, axis]
+            )
     azimuth, elevation = (a.astype(np.float32) for a in angles_deg(ambiguity.fold(vectors)))
     if ambiguity.shape == "line" or not elevation_known:
         elevation[:] = np.nan

@@ -27,7 +27,9 @@ def _harmonics(rng: np.random.Generator, hertz: np.ndarray, count: int) -> np.nd
 
 def _motor(rng: np.random.Generator) -> np.ndarray:
     hiss = _hiss(rng)
-    return _harmonics(rng, np.full_like(_TIME_S, rng.uniform(45, 200)), 16) + 0.1 * hiss / hiss.std()
+    return (
+        _harmonics(rng, np.full_like(_TIME_S, rng.uniform(45, 200)), 16) + 0.1 * hiss / hiss.std()
+    )
 
 
 def _siren(rng: np.random.Generator) -> np.ndarray:

@@ -17,7 +17,9 @@ from ssl_bench.config.schema import Experiment, Table
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the folder inside the package; a checkout has it beside.
-_EXPERIMENTS = next(p / "experiments" for p in (_PACKAGE, _PACKAGE.parent) if (p / "experiments").is_dir())
+_EXPERIMENTS = next(
+    p / "experiments" for p in (_PACKAGE, _PACKAGE.parent) if (p / "experiments").is_dir()
+)
 _TABLE_KEYS = {field.name for field in fields(Table)} - {"name"}
 
 _Schema = TypeVar("_Schema")
@@ -39,7 +41,9 @@ def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experime
     if name is not None:
         path = _find("models", name, "experiment")
         layers += [*_file_layers(path, "models", profile), {"name": path.stem}]
-    sets = {name: _file_layers(_find("data", name, "set"), "data", profile) for name in _names("data")}
+    sets = {
+        name: _file_layers(_find("data", name, "set"), "data", profile) for name in _names("data")
+    }
     with _explained(Experiment, name):
         config = cast(DictConfig, OmegaConf.merge(OmegaConf.structured(Experiment), *layers))
         _override(config, [item for item in overrides if not item.startswith("data.sets.")])
@@ -119,6 +123,9 @@ def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = 
     if parent:
         parent_path = _find(kind, parent, f"parent of '{path}'", path.parent)
         inherited = _file_layers(parent_path, kind, profile, (*above, path.resolve()))
+        # A variant is another method: it takes neither its parent's label nor its weights.
+        inherited[-2].pop("label", None)
+        (inherited[-2].get("model") or {}).pop("weights", None)
     return [*inherited, layer, sections.get(profile) or {}]
 
 

@@ -1,5 +1,6 @@
 """Every setting. The defaults are those of the GI-DOAEnet paper."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -61,7 +62,10 @@ class Training:
     stage_starts: list[int] = field(default_factory=lambda: [0, 5, 10])  # epochs count from 0
     first_beamwidths_deg: list[float] = field(default_factory=lambda: [16.0, 6.0, 2.5])
     last_beamwidth_deg: float = 2.5
-    narrowing_epochs: tuple[int, int] = (19, 44)  # the last at the first widths; the first at the last
+    narrowing_epochs: tuple[int, int] = (
+        19,
+        44,
+    )  # the last at the first widths; the first at the last
     loss: Loss = field(default_factory=Loss)
     optimizer: str = "adam"  # or adamw, soap
     clip_norm: float = 1.0
@@ -86,7 +90,9 @@ class Training:
             raise InputError("training.stage_starts needs a rising epoch for each stage, from 0.")
         for stage in self.stages:
             if stage.rate <= 0 or min(stage.scenes.values(), default=0) <= 0:
-                raise InputError("Each stage needs a positive rate, and scenes with positive shares.")
+                raise InputError(
+                    "Each stage needs a positive rate, and scenes with positive shares."
+                )
         if not all(0 < w <= 180 for w in [*self.first_beamwidths_deg, self.last_beamwidth_deg]):
             raise InputError("Beamwidths must lie above 0 and at most at 180 degrees.")
         if self.optimizer not in (optimizers := ("adam", "adamw", "soap")):
@@ -113,6 +119,10 @@ class Machine:
     accelerator: str = "auto"
     devices: int = 1
     workers: int = 0  # loader processes for each device
+
+    @property
+    def usable_workers(self) -> int:
+        return max(0, min(self.workers, (os.cpu_count() or 1) // max(self.devices, 1)))
 
 
 @dataclass
@@ -151,11 +161,15 @@ class Table:
     test_seed: int = 0  # apart from `seed`, so that retrained models meet the same scenes
     picker: str = "local-maxima"
     published: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # MAE and ACC10
+    notes: list[str] = field(default_factory=list)
 
     def check(self) -> None:
         if self.picker not in PICKERS:
             raise unknown("picker", self.picker, PICKERS)
         if self.split not in ("val", "test"):
             raise unknown("split", self.split, ("val", "test"))
-        if not (self.rows and self.columns) or min([self.test_scenes, *self.fewer_scenes.values()]) < 1:
+        if (
+            not (self.rows and self.columns)
+            or min([self.test_scenes, *self.fewer_scenes.values()]) < 1
+        ):
             raise InputError("A table needs at least one row, one column and one test scene.")

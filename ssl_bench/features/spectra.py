@@ -19,10 +19,17 @@ def power(parts: Tensor) -> Tensor:
     return squares[..., 0] + squares[..., 1]
 
 
-def whiten(spectra: Tensor) -> Tensor:
-    """The phase transform: unit modulus, but zero where there is no signal."""
-    parts = torch.view_as_real(spectra)
-    return torch.view_as_complex(parts * (power(parts) + 1e-20).rsqrt()[..., None])
+def whiten(parts: Tensor) -> Tensor:
+    """The phase transform of `[..., 2]`: unit modulus, but zero where there is no signal."""
+    return parts * (power(parts) + 1e-20).rsqrt()[..., None]
+
+
+def phat_cross_spectra(spectra: Tensor, bins: slice) -> tuple[Tensor, Tensor]:
+    """Both parts of X_i conj(X_j) at unit modulus, for i < j: `[batch, pairs, frames, bins]`."""
+    first, second = torch.triu_indices(spectra.shape[1], spectra.shape[1], 1, device=spectra.device)
+    unit = whiten(torch.view_as_real(spectra)[..., bins, :]).movedim(-1, 0).contiguous()
+    (a, b), (c, d) = unit.index_select(2, first), unit.index_select(2, second)
+    return torch.addcmul(a * c, b, d), torch.addcmul(b * c, a, d, value=-1)
 
 
 def covariance(parts: Tensor) -> Tensor:
@@ -34,13 +41,18 @@ def covariance(parts: Tensor) -> Tensor:
     flat = parts.flatten(-2)
     size = flat.shape[-1]
     turn = torch.tensor([[1.0, -1.0], [1.0, 1.0]], device=flat.device)
-    mixer = (torch.eye(size // 2, device=flat.device)[:, None, :, None] * turn[:, None]).view(size, size)
+    mixer = (torch.eye(size // 2, device=flat.device)[:, None, :, None] * turn[:, None]).view(
+        size, size
+    )
     return (flat @ mixer @ flat.transpose(-1, -2)).flatten(-2)
 
 
-def gcc_phat(spectra: Tensor, lags: int) -> Tensor:
-    """`[batch, channels, frames, bins]` to `[batch, pairs, frames, lags]`, zero lag mid-way."""
-    first, second = torch.triu_indices(spectra.shape[1], spectra.shape[1], 1)
-    unit = whiten(spectra)
-    correlation = torch.fft.irfft(unit[:, first] * unit[:, second].conj())
-    return torch.cat([correlation[..., -lags // 2 :], correlation[..., : lags // 2]], -1)
+def gcc_phat(spectra: Tensor, lags: int, timing: Timing) -> Tensor:
+    """`[batch, pairs, frames, lags]`, zero lag mid-way: only those lags of the inverse FFT."""
+    real, imaginary = phat_cross_spectra(spectra, slice(None))
+    bins = torch.arange(real.shape[-1], device=real.device)[:, None]
+    phase = (
+        bins * (torch.arange(lags, device=real.device) - lags // 2) * (2 * torch.pi / timing.window)
+    )
+    weight = (1 + (2 * bins % timing.window > 0)) / timing.window
+    return real @ (weight * phase.cos()) - imaginary @ (weight * phase.sin())

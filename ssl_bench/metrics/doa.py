@@ -33,7 +33,9 @@ def frame_errors(
     active, azimuth_deg = labels.active.cpu().numpy().T, labels.azimuth_deg.cpu().numpy().T
     counts = active.sum(1)
     latest = latest_frames(times_s, LABEL_TIMING.times_s(len(counts)))
-    peaks = pick_peaks(np.pad(spectrum, ((1, 0), (0, 0))), counts.max(initial=0), picker)[latest + 1]
+    peaks = pick_peaks(np.pad(spectrum, ((1, 0), (0, 0))), counts.max(initial=0), picker)[
+        latest + 1
+    ]
     errors = np.zeros(len(counts))
     for count in np.unique(counts[counts > 0]):
         frames = counts == count

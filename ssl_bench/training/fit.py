@@ -9,7 +9,6 @@ from typing import Any
 
 import filelock
 import torch
-import yaml
 from lightning import Trainer
 from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger, Logger, WandbLogger
@@ -17,7 +16,6 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from data_modules.errors import InputError
 from data_modules.simulated import Phase, SimulatedDataModule
-from data_modules.storage import write_text
 from ssl_bench import checkpoint
 from ssl_bench.progress import console
 from ssl_bench.training.callbacks import AtomicCheckpoints, KeepModel, ShowProgress
@@ -29,8 +27,7 @@ from ssl_bench.training.runs import Run
 def fit(run: Run) -> None:
     """Leave the trained model at `run.model_path`. A finished run is left as it is."""
     with _claimed(run):
-        if not (run.folder / "config.yaml").exists():
-            write_text(run.folder / "config.yaml", yaml.safe_dump(asdict(run.experiment), sort_keys=False))
+        run.record_config()
         if run.finished:
             return
         module, about = _starting_point(run)
@@ -55,7 +52,7 @@ def data_module(run: Run) -> SimulatedDataModule:
         )
         for first_epoch, stage in zip(recipe.stage_starts, recipe.stages, strict=False)
     ]
-    if experiment.machine.workers:
+    if experiment.machine.usable_workers:
         run.sources.preload("train")
     return SimulatedDataModule(
         phases,
@@ -63,7 +60,7 @@ def data_module(run: Run) -> SimulatedDataModule:
         recipe.validation_scenes,
         recipe.batch_size,
         experiment.seed,
-        experiment.machine.workers,
+        experiment.machine.usable_workers,
     )
 
 
@@ -74,7 +71,11 @@ def _starting_point(run: Run) -> tuple[SpectrumModule, dict[str, Any]]:
         start = start.model_path
     torch.manual_seed(run.experiment.seed)
     model = run.new_model()
-    about = {"experiment": run.experiment.name, "sources": run.sources.describe("train"), "scenes": 0}
+    about = {
+        "experiment": run.experiment.name,
+        "sources": run.sources.describe("train"),
+        "scenes": 0,
+    }
     if start:
         checkpoint.with_weights(model, run.open_model(start).state_dict(), start)
         about["scenes"] = checkpoint.read(start).get("about", {}).get("scenes", 0)
@@ -93,7 +94,13 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
             strategy="ddp_spawn" if machine.devices > 1 else "auto",
             max_epochs=recipe.epochs,
             gradient_clip_val=recipe.clip_norm,
-            callbacks=[GeometryStages(recipe), Beamwidths(recipe), keep, ShowProgress(experiment), resumable],
+            callbacks=[
+                GeometryStages(recipe),
+                Beamwidths(recipe),
+                keep,
+                ShowProgress(experiment),
+                resumable,
+            ],
             plugins=[AtomicCheckpoints()],
             logger=_loggers(run),
             log_every_n_steps=min(25, recipe.steps_per_epoch),

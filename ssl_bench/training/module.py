@@ -48,7 +48,9 @@ class SpectrumModule(lightning.LightningModule):
         geometry = self.model.prepare(torch.as_tensor(batch.mics))
         estimate = self.model(batch.audio, geometry, State())
         labels = frame_labels(batch, self.model.timing)
-        return spectrum_loss(estimate, labels, batch, self.beamwidths_deg, self.recipe.loss), estimate
+        return spectrum_loss(
+            estimate, labels, batch, self.beamwidths_deg, self.recipe.loss
+        ), estimate
 
     def training_step(self, batch: Example) -> Tensor:
         loss, _ = self.step(batch)

@@ -6,8 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from data_modules.scenes import SceneSet
 from data_modules.sources import Sources
+from data_modules.storage import write_text
 from ssl_bench import checkpoint
 from ssl_bench.config import Experiment, experiment_names, load_experiment
 from ssl_bench.models import SpectrumModel, build_model
@@ -31,6 +34,7 @@ class Run:
         self.given = find_weights(model.weights) if model.weights else None
         self.initial = self.open_model(self.given) if self.given else self.new_model()
         self.trains = not self.given and any(p.requires_grad for p in self.initial.parameters())
+        self.learned = self.trains or self.given is not None
         self.start = self._find_start() if self.trains else None
         self.folder = Path(experiment.runs) / f"{experiment.name}-{digest(self._identity())}"
         self.model_path = self.given or self.folder / "model.pt"
@@ -51,12 +55,21 @@ class Run:
 
     def about(self) -> dict[str, Any]:
         """How the finished model was made; empty for a method that learns nothing."""
-        learned = self.trains or self.given
-        return checkpoint.read(self.model_path).get("about", {}) if learned else {}
+        return checkpoint.read(self.model_path).get("about", {}) if self.learned else {}
+
+    def lineage(self) -> list["Run"]:
+        """The runs that this one continues from, and then itself."""
+        return [*self.start.lineage(), self] if isinstance(self.start, Run) else [self]
+
+    def record_config(self) -> None:
+        if not (path := self.folder / "config.yaml").exists():
+            write_text(path, yaml.safe_dump(asdict(self.experiment), sort_keys=False))
 
     def scene_set(self, name: str, split: str) -> SceneSet:
         data = self.experiment.data
-        scenes = SceneSet(data.scene_set(name), self.sources, split, self.experiment.seed, data.root)
+        scenes = SceneSet(
+            data.scene_set(name), self.sources, split, self.experiment.seed, data.root
+        )
         self.initial.check_array(scenes.draw(0).mics)
         return scenes
 
@@ -85,7 +98,9 @@ class Run:
             "seed": experiment.seed,
             "training": {
                 **asdict(recipe),
-                "start_from": start.folder.name if isinstance(start, Run) else start and file_digest(start),
+                "start_from": start.folder.name
+                if isinstance(start, Run)
+                else start and file_digest(start),
             },
             "scenes": {name: self.scene_set(name, "train").identity() for name in sets},
         }

@@ -1,0 +1,4 @@
+extends: gi-doaenet-pm
+label: GI-DOAEnet (FM)
+model:
+  options: {encoding: FM}

@@ -1,0 +1,3 @@
+label: MUSIC, tuned
+model:
+  name: music

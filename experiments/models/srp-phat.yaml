@@ -1,0 +1,3 @@
+label: SRP-PHAT, tuned
+model:
+  name: srp-phat

@@ -1,0 +1,1 @@
+"""Running a table, and reporting it."""

@@ -1,0 +1,41 @@
+"""The `ssl-bench` command. Each command imports what it needs, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from data_modules.errors import InputError
+from ssl_bench.allocator import keep_large_blocks
+from ssl_bench.cli import experiments, listing, live, recordings, scenes
+
+app = typer.Typer(
+    help="Sound source localization with any microphone array.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(recordings.localize)
+app.command()(live.stream)
+app.command()(recordings.export)
+app.command()(experiments.reproduce)
+app.command()(experiments.train)
+app.command()(scenes.simulate)
+app.command("list")(listing.list_names)
+
+
+def main() -> None:
+    keep_large_blocks()
+    try:
+        app()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(
+            f"Error: {error}. Check the path, its permissions and the free space.", file=sys.stderr
+        )
+        sys.exit(2)

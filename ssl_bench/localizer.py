@@ -1,0 +1,128 @@
+"""Using a model."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from data_modules.arrays import ArrayLike, load_array
+from data_modules.audio import open_audio, read_blocks
+from data_modules.errors import InputError, unknown
+from ssl_bench.inference import Setup
+from ssl_bench.models import SpectrumModel, build_model, model_names
+from ssl_bench.saved import find_weights, open_weights, shipped_names
+from ssl_bench.streaming import Result, Stream, as_audio
+
+CLASSICAL = ("music", "srp-phat")
+
+_BLOCK_S = 8
+
+
+class Localizer:
+    def __init__(self, model: SpectrumModel) -> None:
+        self.model = model.float().eval()
+        self._prepared = lru_cache(maxsize=2)(self._prepare)
+
+    def stream(
+        self,
+        sample_rate: float,
+        array: ArrayLike,
+        *,
+        channels: Sequence[int] | None = None,
+        sources: int | None = None,
+        rotation_deg: float = 0.0,
+    ) -> Stream:
+        """Start on audio that arrives in blocks.
+
+        Args:
+            array: `[microphones, 3]` positions in metres, a preset's name or a geometry file.
+            channels: the audio's channel for each microphone, from 0; by default all, in order.
+            sources: how many there are, if known.
+            rotation_deg: how far the array is turned counter-clockwise; added to every azimuth.
+        """
+        return Stream(self.model, self.setup(array), sample_rate, channels, sources, rotation_deg)
+
+    def localize(
+        self,
+        audio: Any,
+        sample_rate: float | None = None,
+        array: ArrayLike | None = None,
+        **options: Any,
+    ) -> Result:
+        """Localize `[channels, samples]` at `sample_rate`, or a file; see `stream` for options."""
+        if array is None:
+            raise InputError("Give the array: positions, a preset's name or a geometry file.")
+        if not isinstance(audio, str | os.PathLike):
+            if sample_rate is None:
+                raise InputError("Give the sample_rate of the audio, in hertz.")
+            stream = self.stream(sample_rate, array, **options)
+            return _whole(stream, _blocks(as_audio(audio), round(_BLOCK_S * sample_rate)))
+        with open_audio(Path(audio)) as file:
+            if sample_rate not in (None, file.samplerate):
+                raise InputError(
+                    f"'{audio}' is at {file.samplerate} Hz, not {sample_rate}. Give no sample_rate."
+                )
+            try:
+                stream = self.stream(file.samplerate, array, **options)
+                return _whole(stream, read_blocks(file, _BLOCK_S * file.samplerate))
+            except InputError as error:
+                raise InputError(f"'{audio}': {error}") from None
+
+    def setup(self, array: ArrayLike) -> Setup:
+        """The array, checked and made ready for the model; remembered for the next call."""
+        return self._prepared(load_array(array).tobytes())
+
+    def _prepare(self, mics: bytes) -> Setup:
+        return Setup.of(self.model, np.frombuffer(mics).reshape(-1, 3))
+
+
+def ready_names() -> list[str]:
+    """The models that need no training."""
+    return [*shipped_names(), *CLASSICAL]
+
+
+def load(
+    model: str | os.PathLike[str] = "beamvote",
+    *,
+    encoding: str | None = None,
+    model_class: str | None = None,
+    device: str = "cpu",
+) -> Localizer:
+    """Open a shipped or classical model by name, a checkpoint, or a finished run's folder.
+
+    Args:
+        encoding: "PM" or "FM", for a renamed checkpoint of GI-DOAEnet's authors.
+        model_class: the dotted path of your own class, if the checkpoint needs one.
+    """
+    name, ready = os.fspath(model), ready_names()
+    if name in CLASSICAL:
+        return Localizer(build_model(name, {}).to(device))
+    if name not in ready and not Path(name).exists() and Path(name).stem == name:
+        if name.startswith(tuple(model_names())):
+            raise InputError(
+                f"No weights are shipped for '{name}'. Train it with `ssl-bench train` and give "
+                f"the run's folder, or use one of: {', '.join(ready)}."
+            )
+        raise unknown("model", name, ready)
+    classes = [model_class] if model_class else []
+    return Localizer(open_weights(find_weights(name), classes, encoding).to(device))
+
+
+def _blocks(audio: np.ndarray, size: int) -> Iterator[np.ndarray]:
+    return (audio[:, start : start + size] for start in range(0, max(audio.shape[1], 1), size))
+
+
+def _whole(stream: Stream, blocks: Iterable[np.ndarray]) -> Result:
+    results = [*map(stream.push, blocks), stream.flush()]
+    sources = results[-1].sources
+    kept = {source.id for source in sources}
+    return Result(
+        np.concatenate([result.times_s for result in results]),
+        np.concatenate([result.spectrum for result in results]),
+        sources,
+        [sighting for result in results for sighting in result.sightings if sighting.id in kept],
+        stream.ambiguity,
+    )

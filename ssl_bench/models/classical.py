@@ -1,0 +1,57 @@
+"""What the classical methods share: a grid of directions, averaging, and the spectrum."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from data_modules.errors import InputError
+from ssl_bench.features.running import running_means
+from ssl_bench.features.srp import bins_between
+from ssl_bench.features.steering import direction_grid
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, SpectrumModel
+from ssl_bench.state import State
+from ssl_bench.timing import Timing
+
+
+class GridSearch(SpectrumModel):
+    max_channels = 64
+    _interpolation: Tensor
+
+    def __init__(
+        self,
+        azimuths: int,
+        elevations: int,
+        max_elevation_deg: float,
+        averaging_s: float,
+        band_hz: Sequence[float],
+        hop: int,
+    ) -> None:
+        super().__init__()
+        self.timing = Timing(hop=hop)
+        self.bins = bins_between((band_hz[0], band_hz[1]), self.timing)
+        if min(azimuths, elevations, hop, self.bins.stop - self.bins.start) < 1 or averaging_s < 0:
+            raise InputError(
+                "The grid, hop and band_hz must not be empty, nor averaging_s negative."
+            )
+        self.elevations = elevations
+        rings_deg = np.linspace(-max_elevation_deg, max_elevation_deg, elevations) * (
+            elevations > 1
+        )
+        self.directions = direction_grid(azimuths, rings_deg)
+        self.span = averaging_s * self.timing.sample_rate / hop
+        steps = (
+            torch.arange(AZIMUTH_BINS) * azimuths / AZIMUTH_BINS - torch.arange(azimuths)[:, None]
+        )
+        apart = ((steps + azimuths / 2) % azimuths - azimuths / 2).abs()
+        self.register_buffer("_interpolation", (1 - apart).clamp(min=0), persistent=False)
+
+    def average(self, values: Tensor, state: State) -> Tensor:
+        """Recursively, over the frames of `[..., frames, features]`."""
+        return running_means(values, (self.span,), state).squeeze(-3) if self.span else values
+
+    def estimate(self, scores: Tensor) -> Estimate:
+        """From `[batch, frames, directions]` in [0, 1]: each azimuth's best, above the lowest."""
+        best = scores.unflatten(-1, (-1, self.elevations)).amax(-1)
+        return Estimate(((best - best.amin(-1, keepdim=True)) @ self._interpolation).clamp(0, 1))

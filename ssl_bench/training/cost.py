@@ -1,0 +1,50 @@
+"""What a long training will cost, said before it starts."""
+
+import time
+
+import torch
+from torch.utils.data import default_collate
+
+from ssl_bench.progress import console
+from ssl_bench.training.module import SpectrumModule
+from ssl_bench.training.runs import Run
+
+_LONG_SCENES = 20_000
+_PROBED_SCENES = 2
+
+
+def announce_cost(runs: list[Run]) -> None:
+    """Time a small batch of each long run on this machine, and scale it to the whole."""
+    long = [run for run in runs if run.experiment.training.scenes >= _LONG_SCENES]
+    if not long:
+        return
+    console.print("Estimating the cost of training, validation apart:")
+    total_h = 0.0
+    for run in long:
+        scenes = run.experiment.training.scenes
+        hours = scenes * _seconds_per_scene(run) / run.experiment.machine.devices / 3600
+        total_h += hours
+        console.print(f"  {run.experiment.label}: {scenes:,} scenes, about {hours:,.1f} hours")
+    console.print(
+        f"Estimated cost on this machine: {total_h:,.1f} hours ({total_h / 24:,.1f} days)."
+    )
+
+
+def _seconds_per_scene(run: Run) -> float:
+    recipe, machine = run.experiment.training, run.experiment.machine
+    device = "cuda" if machine.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+    shares = recipe.stages[-1].scenes
+    scenes = run.scene_set(max(shares, key=shares.__getitem__), "train")
+    channels = sorted(scenes.settings.channels)[len(scenes.settings.channels) // 2]
+    size = recipe.batch_size if device == "cuda" else min(recipe.batch_size, _PROBED_SCENES)
+    module = SpectrumModule(run.new_model(), recipe).to(device)
+    for _ in range(2):  # the first pass warms up
+        start = time.perf_counter()
+        batch = default_collate([scenes.example(index, channels=channels) for index in range(size)])
+        rendering = time.perf_counter() - start
+        loss, _ = module.step(batch._make(field.to(device) for field in batch))
+        loss.backward()
+        loss.item()  # waits for the device
+        stepping = time.perf_counter() - start - rendering
+    workers = machine.usable_workers
+    return (max(stepping, rendering / workers) if workers else stepping + rendering) / size
