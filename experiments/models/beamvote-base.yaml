@@ -10,7 +10,7 @@ training:
   validation_scenes: 108
   batch_size: 8
   stages:
-    - scenes: {dynamic-hard: 0.5, realistic: 0.5}
+    - scenes: {dynamic-hard: 0.52, realistic: 0.47, realistic-large: 0.01}
       validation: dynamic
       rate: 3e-3
       weight_decay: 0.02
@@ -22,3 +22,8 @@ training:
   warmup_steps: 40
   plateau_factor: 1
   keep: last
+profiles:
+  smoke:
+    model: {options: {width: 8, trust: 8, memory: 8}}
+    data: {scenes: {duration_s: 0.75}}
+    training: {epochs: 2, scenes_per_epoch: 4, batch_size: 2, validation_scenes: 2}

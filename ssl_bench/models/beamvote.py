@@ -80,7 +80,7 @@ class BeamVote(SpectrumModel):
     threshold = 0.3
 
     def __init__(
-        self, cells: int = 18, width: int = 56, maps: int = 4, trust: int = 32, memory: int = 128
+        self, cells: int = 18, width: int = 64, maps: int = 4, trust: int = 32, memory: int = 128
     ) -> None:
         """`cells` divide the circle; `maps` weighted sums are made of each kind of vote."""
         super().__init__()
