@@ -49,8 +49,9 @@ def aggregate_channels(x: Tensor) -> Tensor:
 class DualPathBlock(nn.Module):
     """Attention over microphones, then a GRU over time."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, order_invariant: bool) -> None:
         super().__init__()
+        self.order_invariant = order_invariant
         self.project, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.attention_norm = layer_norm(width)
         self.rnn = nn.GRU(2 * width, width, num_layers=2)
@@ -63,8 +64,10 @@ class DualPathBlock(nn.Module):
         projected = self.project(x + positions[:, :, None]).unflatten(-1, (3, -1, _HEAD_SIZE))
         query, key, value = projected.permute(3, 0, 2, 4, 1, 5).flatten(1, 2)
         heard = nn.functional.scaled_dot_product_attention(query, key, value)
-        heard = heard.unflatten(0, (len(x), -1)).permute(0, 3, 1, 2, 4).flatten(3)
-        x = x + self.attention_norm(self.merge(heard))
+        heard = self.merge(heard.transpose(1, 2).flatten(2))  # [batch * frames, channels, width]
+        if not self.order_invariant:
+            heard = heard.mT.reshape(heard.shape)
+        x = x + self.attention_norm(heard).unflatten(0, (len(x), -1)).transpose(1, 2)
         over_time = recur(self.rnn, aggregate_channels(x), state)
         return x + self.rnn_norm(self.linear(elu(over_time)))[:, None]
 
@@ -72,18 +75,25 @@ class DualPathBlock(nn.Module):
 class GIDOAEnet(SpectrumModel):
     timing = Timing(pads_end=True)
 
-    def __init__(self, encoding: str = "PM", width: int = 128, blocks: int = 4) -> None:
+    def __init__(
+        self, encoding: str = "PM", width: int = 128, blocks: int = 4, order_invariant: bool = False
+    ) -> None:
+        """By default this is the authors' released network, which depends on microphone order.
+
+        Their attention's `[width, channels]` output is read as `[channels, width]`, which deals
+        each microphone's features out among all of them. `order_invariant` follows eq. 14 instead.
+        """
         super().__init__()
         if encoding not in _ENCODINGS:
             raise unknown("encoding", encoding, _ENCODINGS)
-        self.encoding, self.width = encoding, width
+        self.encoding, self.width, self.order_invariant = encoding, width, order_invariant
         features = self.timing.window + 2
         self.input_norm = FrameBatchNorm(features)
         self.input_conv, self.conv_norm = CausalConv1d(features, width), FrameBatchNorm(width)
         self.extractor = nn.ModuleList(
             ResidualConvBlock(width, 2**i, FrameBatchNorm) for i in range(4)
         )
-        self.dual_path = nn.ModuleList(DualPathBlock(width) for _ in range(blocks))
+        self.dual_path = nn.ModuleList(DualPathBlock(width, order_invariant) for _ in range(blocks))
         self.mapping = SpectrumMapping(2 * width)
 
     def prepare(self, mics: Tensor) -> Geometry:

@@ -1,6 +1,5 @@
 """Training a run, or going on with one that was stopped."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +20,7 @@ from ssl_bench.progress import console
 from ssl_bench.training.callbacks import AtomicCheckpoints, KeepModel, ShowProgress
 from ssl_bench.training.curriculum import Beamwidths, GeometryStages
 from ssl_bench.training.module import SpectrumModule
+from ssl_bench.training.quiet import hide_advice
 from ssl_bench.training.runs import Run
 
 
@@ -32,7 +32,8 @@ def fit(run: Run) -> None:
             return
         module, about = _starting_point(run)
         resumable, chosen = run.folder / "last.ckpt", run.folder / "best-so-far.pt"
-        with _quiet_lightning():
+        with warnings.catch_warnings():
+            hide_advice()
             trainer = _trainer(run, KeepModel(run.experiment, chosen, about))
             trainer.fit(
                 module,
@@ -143,14 +144,3 @@ def _claimed(run: Run) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def _quiet_lightning() -> Iterator[None]:
-    """Hide advice that does not apply here, such as to add loader workers on a CPU."""
-    for name in ("lightning.pytorch", "lightning.fabric"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    with warnings.catch_warnings():
-        for message in ("does not have many workers", "exists and is not empty", "LeafSpec"):
-            warnings.filterwarnings("ignore", f".*{message}")
-        yield

@@ -15,6 +15,7 @@ from ssl_bench.metrics import Accuracy10, MeanAbsoluteError, frame_errors
 from ssl_bench.models import Estimate, SpectrumModel
 from ssl_bench.state import State
 from ssl_bench.training.losses import spectrum_loss
+from ssl_bench.training.quiet import hide_advice
 from ssl_bench.training.soap import Soap
 
 _OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "soap": Soap}
@@ -32,6 +33,7 @@ class SpectrumModule(lightning.LightningModule):
 
     def setup(self, stage: str) -> None:
         keep_large_blocks()
+        hide_advice()  # again, for a spawned process
 
     def on_fit_start(self) -> None:
         torch.set_flush_denormal(True)  # vanishing gradients are otherwise many times slower

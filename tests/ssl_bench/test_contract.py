@@ -21,6 +21,7 @@ EXPERIMENTS = [
     "crnn-12",
     "gi-doaenet-pm",
     "gi-doaenet-fm",
+    "gi-doaenet-pm-invariant",
     "neural-srp",
     "unet-srp",
 ]
