@@ -3,8 +3,7 @@
 import ctypes
 import platform
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-_GIB = 2**30
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def keep_large_blocks() -> None:
@@ -14,5 +13,6 @@ def keep_large_blocks() -> None:
     """
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_THRESHOLD, _GIB)
-        mallopt(_M_TRIM_THRESHOLD, 2 * _GIB - 1)
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_ARENA_MAX, 1)  # other threads' arenas give memory back regardless
+        mallopt(_M_TRIM_THRESHOLD, 2**30)

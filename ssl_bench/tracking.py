@@ -9,7 +9,7 @@ import numpy as np
 
 from ssl_bench.decoding import SEPARATION_DEG, local_maxima, pick_peaks
 from ssl_bench.inference import Frames
-from ssl_bench.models.base import AZIMUTH_BINS
+from ssl_bench.models.base import AZIMUTH_BINS, SpectrumModel
 
 HOLD_S = 0.5
 """A peak that has not become a source is dropped after this long unheard."""
@@ -84,17 +84,21 @@ def _turn(from_deg: float, to_deg: float) -> float:
 
 
 class Tracker:
-    """Peaks above `threshold` join the nearest track; one with enough evidence is a source."""
+    """Peaks above the model's threshold join the nearest track; one with enough evidence is a source."""
 
-    def __init__(self, threshold: float, step_s: float) -> None:
-        self._threshold, self._step_s = threshold, step_s
+    def __init__(self, model: SpectrumModel) -> None:
+        self._threshold, self._side_lobe_share = model.threshold, model.side_lobe_share
+        self._step_s = model.timing.hop / model.timing.sample_rate
         self._open: list[_Track] = []
         self._sources: list[_Track] = []  # by id
         self._summed = _SummedSpectrum()
 
     def update(self, frames: Frames) -> list[Sighting]:
         self._summed.add(frames)
-        found = local_maxima(frames.spectrum) & (frames.spectrum >= self._threshold)
+        side_lobes = self._side_lobe_share * frames.spectrum.max(1, keepdims=True)
+        found = local_maxima(frames.spectrum) & (
+            frames.spectrum >= side_lobes.clip(self._threshold)
+        )
         sightings = []
         for frame in np.flatnonzero(found.any(1) & frames.audible):
             time_s, bins = float(frames.times_s[frame]), np.flatnonzero(found[frame])

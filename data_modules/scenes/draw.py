@@ -46,7 +46,7 @@ def draw_scene(
         snr_db=rng.uniform(*settings.snr_db),
         noise_sir_db=rng.uniform(*settings.noise_sir_db),
         peak=rng.uniform(0.01, 0.99),
-        hardware=_draw_hardware(rng, len(mics)) if realistic else None,
+        hardware=_draw_hardware(rng, len(mics), settings.hum_share) if realistic else None,
     )
 
 
@@ -92,9 +92,10 @@ def _excerpt(
     return Excerpt(clip, rng.random(), start, length, speed, rng.uniform(-6, 12))
 
 
-def _draw_hardware(rng: np.random.Generator, channels: int) -> Hardware:
+def _draw_hardware(rng: np.random.Generator, channels: int, hum_share: float) -> Hardware:
     return Hardware(
         gain_db=rng.normal(0, rng.uniform(0, 1.5), channels),
         high_pass_hz=rng.uniform(60, 140) * np.exp(rng.normal(0, rng.uniform(0, 0.1), channels)),
         bandwidth_hz=rng.uniform(3400, 7000) if rng.random() < 0.12 else SAMPLE_RATE,
+        hum_hz=rng.choice([50.0, 60.0]) if rng.random() < hum_share else 0.0,
     )

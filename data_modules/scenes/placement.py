@@ -24,7 +24,9 @@ def place_simulated(
 ) -> Simulated:
     for _ in range(_ROOM_TRIES):
         if placed := _try_room(rng, settings, mics, talkers):
-            return _make_realistic(rng, placed) if settings.rooms == "realistic" else placed
+            return (
+                _make_realistic(rng, settings, placed) if settings.rooms == "realistic" else placed
+            )
     raise InputError(
         f"No room from {list(settings.room_min_m)} to {list(settings.room_max_m)} m with an RT60 "
         f"of {list(settings.rt60_s)} s holds the array, {talkers} talkers at "
@@ -81,7 +83,9 @@ def _candidate_paths(rng: np.random.Generator, settings: SceneSettings, level: b
     return unit_vectors(azimuth, elevation) * rng.uniform(*settings.distance_m, (*shape, 1))
 
 
-def _make_realistic(rng: np.random.Generator, placed: Simulated) -> Simulated:
+def _make_realistic(
+    rng: np.random.Generator, settings: SceneSettings, placed: Simulated
+) -> Simulated:
     has_body = rng.random() < 0.2
     # Sound goes round a body, which lengthens delays; in the open only its speed varies.
     stretch = rng.uniform(1, 1.25) if has_body else rng.uniform(0.98, 1.02)
@@ -98,7 +102,7 @@ def _make_realistic(rng: np.random.Generator, placed: Simulated) -> Simulated:
         placed,
         true_mics=true_mics,
         realism=realism,
-        anechoic=rng.random() < 0.04,
+        anechoic=rng.random() < settings.anechoic_share,
         diffuse_noise=rng.random() < 0.25,
     )
 

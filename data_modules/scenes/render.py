@@ -102,6 +102,8 @@ def _mix(rng: np.random.Generator, scene: Scene, heard: list[np.ndarray], size: 
     audio = _white(rng, (len(scene.mics), scene.samples))
     audio *= np.float32(sensor_power**0.5)
     audio += scipy.fft.irfft(mixture, size)[:, audible]
+    if scene.hardware and scene.hardware.hum_hz:
+        audio += _hum(rng, scene.hardware.hum_hz, scene.samples) * np.float32(noise_power**0.5)
     if scene.hardware and scene.hardware.bandwidth_hz < SAMPLE_RATE / 2:
         spectrum = scipy.fft.rfft(audio)
         lost = int(scene.hardware.bandwidth_hz * scene.samples / SAMPLE_RATE)
@@ -109,6 +111,17 @@ def _mix(rng: np.random.Generator, scene: Scene, heard: list[np.ndarray], size: 
         audio = scipy.fft.irfft(spectrum, scene.samples)
     audio *= np.float32(scene.peak / np.abs(audio).max())
     return audio
+
+
+def _hum(rng: np.random.Generator, hertz: float, samples: int) -> np.ndarray:
+    """From 10 dB under unit power to 25 dB over, with harmonics that fall at a random pace."""
+    harmonics = np.arange(1, 41)[:, None]
+    phase = 2 * np.pi * hertz * np.arange(SAMPLE_RATE // 10) / SAMPLE_RATE
+    waves = np.sin(harmonics * phase + rng.uniform(0, 2 * np.pi, harmonics.shape))
+    cycles = (waves / harmonics ** rng.uniform(0.5, 4)).sum(0)
+    return np.resize(cycles / cycles.std() * 10 ** rng.uniform(-0.5, 1.25), samples).astype(
+        np.float32
+    )
 
 
 def _labels(scene: Scene, slots: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:

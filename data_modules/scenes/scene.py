@@ -52,6 +52,7 @@ class Hardware:
     gain_db: np.ndarray  # [channels]
     high_pass_hz: np.ndarray  # [channels]; unequal corners are phase errors
     bandwidth_hz: float
+    hum_hz: float  # 0 for none
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class SceneSettings:
     snr_db: Range = (-5.0, 30.0)  # first talker over all noise
     sir_db: Range = (-5.0, 5.0)  # first talker over each other one
     noise_sir_db: Range = (-15.0, 15.0)  # the noise source over white sensor noise
+    anechoic_share: float = 0.04  # of realistic rooms
+    hum_share: float = 0.0  # of realistic rooms, with mains hum in every channel alike
     augment: bool = False  # vary the speed and colour of the dry sounds
 
     def check(self) -> None:

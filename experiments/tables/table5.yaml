@@ -10,6 +10,7 @@ rows:
   - neural-srp
   - gi-doaenet-pm
   - gi-doaenet-fm
+  - beamvote
 columns: [nao, respeaker, dynamic]
 headings: {nao: NAO, respeaker: ReSpeaker, dynamic: Dynamic, measured: Measured}
 published:

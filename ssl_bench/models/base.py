@@ -31,7 +31,9 @@ class SpectrumModel(nn.Module):
     fixed_array: np.ndarray | None = None  # the one centred geometry that it accepts, if so
     max_channels = 32
     order_invariant = True  # reordering channels and coordinates together changes nothing
-    threshold = 0.5  # a peak this high is a source, when their number is not given
+    # When the number of sources is not given, a peak counts if it is this high,
+    threshold = 0.5
+    side_lobe_share = 0.0  # and more than this share of its frame's highest.
 
     def prepare(self, mics: Tensor) -> Geometry:
         """Work that depends only on the `[batch, channels, 3]` arrays and on no parameter."""

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from data_modules.arrays import Ambiguity
 from data_modules.errors import InputError
 from ssl_bench.features.running import running_means
 from ssl_bench.features.srp import bins_between
@@ -17,6 +18,7 @@ from ssl_bench.timing import Timing
 
 class GridSearch(SpectrumModel):
     max_channels = 64
+    side_lobe_share = 0.75
     _interpolation: Tensor
 
     def __init__(
@@ -39,13 +41,19 @@ class GridSearch(SpectrumModel):
         rings_deg = np.linspace(-max_elevation_deg, max_elevation_deg, elevations) * (
             elevations > 1
         )
-        self.directions = direction_grid(azimuths, rings_deg)
+        self._directions = direction_grid(azimuths, rings_deg)
+        self._level_directions = direction_grid(azimuths, 0 * rings_deg)
         self.span = averaging_s * self.timing.sample_rate / hop
         steps = (
             torch.arange(AZIMUTH_BINS) * azimuths / AZIMUTH_BINS - torch.arange(azimuths)[:, None]
         )
         apart = ((steps + azimuths / 2) % azimuths - azimuths / 2).abs()
         self.register_buffer("_interpolation", (1 - apart).clamp(min=0), persistent=False)
+
+    def directions(self, mics: Tensor) -> Tensor:
+        """A line hears a whole cone alike, so for it only the horizontal plane is searched."""
+        line = Ambiguity.of(mics[0].cpu().numpy()).shape == "line"
+        return self._level_directions if line else self._directions
 
     def average(self, values: Tensor, state: State) -> Tensor:
         """Recursively, over the frames of `[..., frames, features]`."""

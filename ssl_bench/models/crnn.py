@@ -32,9 +32,10 @@ class Crnn(SpectrumModel):
         # Each microphone over the first, whose modulus is floored.
         (a, b), (c, d) = parts[:, 1:].unbind(-1), parts[:, :1].unbind(-1)
         x = torch.cat([a * c + b * d, b * c - a * d], 1) / power(parts[:, :1]).clamp(min=1e-14)
+        x = x.permute(0, 2, 3, 1)
         for conv in self.convs:
             x = conv(x, state)
-        x = recur(self.rnn, x.permute(0, 2, 3, 1).flatten(2), state)
+        x = recur(self.rnn, x.flatten(2), state)
         logits = []
         for block, head in zip(self.blocks, self.heads, strict=True):
             x = block(x)

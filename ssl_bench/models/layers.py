@@ -10,6 +10,8 @@ from ssl_bench.features.running import with_past
 from ssl_bench.models.base import AZIMUTH_BINS
 from ssl_bench.state import State
 
+_CACHED_FRAMES = 300
+
 
 def recur(rnn: nn.GRU | nn.LSTM, x: Tensor, state: State) -> Tensor:
     """Run a recurrent layer over the frames, from where the last block left it."""
@@ -50,20 +52,26 @@ class CausalConv1d(nn.Conv1d):
 
 
 class CausalImageBlock(nn.Module):
-    """A 3 x 3 convolution over `[batch, maps, frames, bins]` that halves the bins."""
+    """Convolution (3 x 3), norm, activation and pooling by 2 of `[batch, frames, bins, maps]`."""
 
     def __init__(self, inputs: int, outputs: int, activation: nn.Module) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            nn.Conv2d(inputs, outputs, 3, padding=(0, 1)),
-            nn.BatchNorm2d(outputs),
-            activation,
-            nn.MaxPool2d((1, 2)),
-        )
+        self.conv = nn.Conv2d(inputs, outputs, 3, padding=(0, 1))
+        self.norm, self.activation = nn.BatchNorm2d(outputs), activation
 
     def forward(self, x: Tensor, state: State) -> Tensor:
-        joined = with_past(x.permute(0, 2, 3, 1), 2, 1, state)  # channels-last is twice as fast
-        return self.layers(joined.permute(0, 3, 1, 2))
+        x = with_past(x, 2, 1, state)
+        if self.training or len(x) == 1:
+            return self._block(x)
+        # With no batch statistics to gather, work in pieces that fit the processor's cache.
+        return torch.cat(
+            [self._block(piece) for piece in x.split(max(1, _CACHED_FRAMES // x.shape[1]))]
+        )
+
+    def _block(self, x: Tensor) -> Tensor:
+        x = self.activation(self.norm(self.conv(x.permute(0, 3, 1, 2)))).permute(0, 2, 3, 1)
+        # Several times as fast as a pooling layer, which also works out indices.
+        return torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
 
 
 class ResidualConvBlock(nn.Module):

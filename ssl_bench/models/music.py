@@ -27,7 +27,7 @@ class Music(GridSearch):
         azimuths: int = 120,
         elevations: int = 7,
         max_elevation_deg: float = 54,
-        averaging_s: float = 0.15,
+        averaging_s: float = 0.3,
         band_hz: Sequence[float] = (200, 6200),
         hop: int = 256,
         bins_per_band: int = 4,
@@ -44,7 +44,7 @@ class Music(GridSearch):
     def prepare(self, mics: Tensor) -> Geometry:
         bins = torch.arange(self.bins.start, self.bins.stop).to(mics)
         k = wavenumbers(bins.view(-1, self.bins_per_band).mean(1), self.timing)
-        return (steering_table(mics, k, self.directions.to(mics)).div_(-mics.shape[1]),)
+        return (steering_table(mics, k, self.directions(mics).to(mics)).div_(-mics.shape[1]),)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
         parts = torch.view_as_real(stft(audio, self.timing))[..., self.bins, :]

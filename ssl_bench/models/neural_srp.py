@@ -30,9 +30,13 @@ class NeuralSrp(SpectrumModel):
         return (100 * torch.cat([mics[:, first], mics[:, second]], -1).flatten(0, 1)[:, None],)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        x = gcc_phat(stft(audio, self.timing), self.lags, self.timing).abs().flatten(0, 1)[:, None]
+        x = (
+            gcc_phat(stft(audio, self.timing), self.lags, self.timing)
+            .abs()
+            .flatten(0, 1)[..., None]
+        )
         for conv in self.convs:
             x = conv(x, state)
-        x = recur(self.rnn, x.permute(0, 2, 3, 1).flatten(2), state).tanh()
+        x = recur(self.rnn, x.flatten(2), state).tanh()
         x = self.fuse(torch.cat([x, geometry[0].expand(-1, x.shape[1], -1)], -1))
         return Estimate.from_logits(*self.mapping(x.unflatten(0, (len(audio), -1)).sum(1), state))

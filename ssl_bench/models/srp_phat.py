@@ -28,7 +28,7 @@ class SrpPhat(GridSearch):
         super().__init__(azimuths, elevations, max_elevation_deg, averaging_s, band_hz, hop)
 
     def prepare(self, mics: Tensor) -> Geometry:
-        return srp_tables(mics, self.directions, self.bins, self.timing)
+        return srp_tables(mics, self.directions(mics), self.bins, self.timing)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
         to_curve, to_map = geometry
