@@ -8,7 +8,7 @@ TORCH_INDEX ?=
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: install reproduce-table5 train-beamvote test lint
+.PHONY: install install-gpurir reproduce-table5 reproduce-table6 train-beamvote test lint
 
 install: $(READY)
 
@@ -18,8 +18,13 @@ $(READY): pyproject.toml
 	$(BIN)/pip install --quiet $(TORCH) --editable ".[dev]"
 	touch $@
 
-reproduce-table5: $(READY)
-	$(BIN)/ssl-bench reproduce table5 profile=$(PROFILE) $(ARGS)
+# Optional. gpuRIR is AGPL-3.0, and needs the CUDA toolkit and CMake 3.23.
+install-gpurir: $(READY)
+	$(BIN)/pip install https://github.com/DavidDiazGuerra/gpuRIR/zipball/fd8af43
+	$(BIN)/python -c "import gpuRIR"
+
+reproduce-table5 reproduce-table6: reproduce-%: $(READY)
+	$(BIN)/ssl-bench reproduce $* profile=$(PROFILE) $(ARGS)
 
 train-beamvote: $(READY)
 	$(BIN)/ssl-bench train beamvote profile=$(PROFILE) $(ARGS)

@@ -57,6 +57,9 @@ class SimulatedDataModule(lightning.LightningDataModule):
     ) -> None:
         """`batch_size` counts the scenes of all ranks together."""
         super().__init__()
+        sets = [s for phase in phases for s in (phase.validation, *dict(phase.training))]
+        if workers and any(scenes.settings.backend == "gpurir" for scenes in sets):
+            raise InputError("gpuRIR cannot run in loader workers. Pass machine.workers=0.")
         self.phases = phases
         self.scenes_per_epoch, self.validation_scenes = scenes_per_epoch, validation_scenes
         self.batch_size, self.seed, self.workers = batch_size, seed, workers
@@ -82,6 +85,10 @@ class SimulatedDataModule(lightning.LightningDataModule):
 
     def val_dataloader(self) -> DataLoader[Example]:
         epoch, rank, ranks = self._position()
+        if self.validation_scenes < ranks:
+            raise InputError(
+                f"{ranks} processes need training.validation_scenes of {ranks} or more."
+            )
         batches = [[index] for index in range(rank, self.validation_scenes, ranks)]
         return self._loader(FixedScenes(self.phase(epoch).validation), batches)
 

@@ -1,22 +1,26 @@
 """Where data lives, and writing files so that a crash loses nothing."""
 
+import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from data_modules.errors import InputError
 
 
-def data_root(chosen: str | None = None) -> Path:
+def data_root(chosen: str | None = None, create: bool = False) -> Path:
     """The folder of all corpora: `chosen`, else $SSL_BENCH_DATA, else the user's data folder."""
     named = chosen or os.environ.get("SSL_BENCH_DATA")
     if not named:
         return platformdirs.user_data_path("ssl-bench")
     root = Path(named).expanduser()
+    if create:
+        root.mkdir(parents=True, exist_ok=True)
     if not root.is_dir():
         raise InputError(
             f"The data folder '{root}' does not exist. Correct or unset SSL_BENCH_DATA (data.root)."
@@ -39,6 +43,12 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def cached_json(path: Path, compute: Callable[[], Any]) -> Any:
+    if not path.exists():
+        write_text(path, json.dumps(compute()))
+    return json.loads(read_text(path))
 
 
 def read_text(path: Path) -> str:

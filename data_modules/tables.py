@@ -1,7 +1,9 @@
-"""Rows of cells from text, as spreadsheets and editors save it."""
+"""Rows of cells as text: read as spreadsheets and editors save it, and written safely."""
 
 import csv
+import io
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,3 +36,15 @@ def to_number(cell: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def plain(value: object) -> object:
+        formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{value}" if formula else value
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(plain, row) for row in rows)
+    return text.getvalue()

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import soxr
 import torch
 
 from data_modules.arrays import Ambiguity
@@ -40,10 +41,12 @@ class Frames(NamedTuple):
 
 
 class FrameStream:
-    """Runs a model, in evaluation mode, over audio at the model's own rate."""
+    """Runs a model, in evaluation mode, over audio at any rate."""
 
-    def __init__(self, model: SpectrumModel, setup: Setup) -> None:
-        self._model, self._setup = model, setup
+    def __init__(self, model: SpectrumModel, setup: Setup, sample_rate: float) -> None:
+        self._model, self._setup, self._resampler = model, setup, None
+        if sample_rate != (own_rate := model.timing.sample_rate):
+            self._resampler = soxr.ResampleStream(sample_rate, own_rate, len(setup.mics))
         self._waiting = np.zeros((len(setup.mics), 0), np.float32)
         self._past: list[torch.Tensor] = []
         self._done = 0
@@ -51,6 +54,8 @@ class FrameStream:
     def push(self, block: np.ndarray, last: bool = False) -> Frames:
         """The frames that `[channels, samples]` completes."""
         timing = self._model.timing
+        if self._resampler:
+            block = self._resampler.resample_chunk(np.ascontiguousarray(block.T), last).T
         audio = np.concatenate([self._waiting, block], 1)
         if last and timing.pads_end:
             audio = np.pad(audio, ((0, 0), (0, -audio.shape[1] % timing.hop)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from data_modules.example import DIRECTION_STEP, Example
+from data_modules.example import DIRECTION_STEP, Truth
 from ssl_bench.models.base import AZIMUTH_BINS
 from ssl_bench.timing import Timing
 
@@ -21,9 +21,9 @@ class FrameLabels(NamedTuple):
     elevation_deg: Tensor
 
 
-def frame_labels(example: Example, timing: Timing) -> FrameLabels:
+def frame_labels(truth: Truth, timing: Timing) -> FrameLabels:
     """A talker is active in a frame if two thirds of its window is voiced."""
-    voiced = torch.as_tensor(example.voiced)
+    voiced = torch.as_tensor(truth.voiced)
     starts = torch.arange(timing.frames(voiced.shape[-1]), device=voiced.device) * timing.hop
     so_far = torch.nn.functional.pad(voiced.cumsum(-1, dtype=torch.int32), (1, 0))
     active = (
@@ -32,8 +32,8 @@ def frame_labels(example: Example, timing: Timing) -> FrameLabels:
     middles = (starts + timing.window // 2) // DIRECTION_STEP
     return FrameLabels(
         active,
-        torch.as_tensor(example.azimuth_deg)[..., middles],
-        torch.as_tensor(example.elevation_deg)[..., middles],
+        torch.as_tensor(truth.azimuth_deg)[..., middles],
+        torch.as_tensor(truth.elevation_deg)[..., middles],
     )
 
 

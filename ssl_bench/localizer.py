@@ -88,7 +88,7 @@ def load(
     model: str | os.PathLike[str] = "beamvote",
     *,
     encoding: str | None = None,
-    model_class: str | None = None,
+    model_class: str | Sequence[str] | None = None,
     device: str = "cpu",
 ) -> Localizer:
     """Open a shipped or classical model by name, a checkpoint, or a finished run's folder.
@@ -107,7 +107,7 @@ def load(
                 f"the run's folder, or use one of: {', '.join(ready)}."
             )
         raise unknown("model", name, ready)
-    classes = [model_class] if model_class else []
+    classes = [model_class] if isinstance(model_class, str) else model_class or []
     return Localizer(open_weights(find_weights(name), classes, encoding).to(device))
 
 

@@ -18,7 +18,7 @@ _Item = TypeVar("_Item")
 class Bar:
     """A bar with the time left on a terminal; elsewhere, a line now and then."""
 
-    def __init__(self, title: str, total: int, done: int = 0) -> None:
+    def __init__(self, title: str, total: int | None, done: int = 0) -> None:
         self._progress = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -42,15 +42,18 @@ class Bar:
                 left = timedelta(seconds=task.time_remaining)
                 console.print(f"{task.description}: {task.percentage:.0f}%, {left} left")
 
+    def __enter__(self) -> "Bar":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def close(self) -> None:
         self._progress.live.stop()
 
 
 def tracked(items: Sequence[_Item], title: str) -> Iterator[_Item]:
-    bar = Bar(title, len(items))
-    try:
+    with Bar(title, len(items)) as bar:
         for item in items:
             yield item
             bar.advance()
-    finally:
-        bar.close()

@@ -1,16 +1,24 @@
 """Opening weights: shipped ones, checkpoints, and the files of GI-DOAEnet's authors."""
 
+import csv
 import re
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from data_modules.errors import InputError
+from data_modules.storage import read_text
 from ssl_bench import checkpoint
 from ssl_bench.models import SpectrumModel, build_model
 
 _SHIPPED = Path(__file__).with_name("weights")
 
+# Names in ESC-50 hold the Freesound recording's number, and those in LibriSpeech the speaker's.
+_ORIGINS = {"freesound": r"\d-(\d+)-[A-Z](?:-\d+)?", "librispeech": r"(\d+)-\d+-\d{4}"}
+
+AUTHORS_SOURCES = "LibriSpeech train-clean-100 and MS-SNSD, by the paper's authors"
+_AUTHORS_KEY = "CIFE.init_BN.weight"
 _AUTHORS_CONSTANTS = ("STFT.", "MPE.")
 _AUTHORS_NAMES = {
     r"^CIFE\.init_BN": "input_norm",
@@ -55,9 +63,39 @@ def open_weights(
     path: Path, classes: Collection[str] = (), encoding: str | None = None
 ) -> SpectrumModel:
     contents = checkpoint.read(path)
-    if "CIFE.init_BN.weight" in contents:
+    if _AUTHORS_KEY in contents:
         return _from_authors(contents, path, encoding)
     return checkpoint.rebuild(contents, path, classes)
+
+
+def about_weights(path: Path) -> dict[str, Any]:
+    """What is known of their training: `scenes` and `sources`."""
+    contents = checkpoint.read(path)
+    if _AUTHORS_KEY in contents:
+        return {"scenes": 300 * 28_000, "sources": AUTHORS_SOURCES}
+    return contents.get("about", {})
+
+
+def trained_shipped_weights(file_name: str) -> bool:
+    """Whether the shipped weights heard this file, its recording or its speaker."""
+    return _origin(file_name) in _shipped_origins()
+
+
+@cache
+def _shipped_origins() -> set[str]:
+    tables = (
+        csv.DictReader(read_text(path).splitlines())
+        for path in _SHIPPED.glob("*-training-data.csv")
+    )
+    return {_origin(row["path"]) for table in tables for row in table}
+
+
+def _origin(file_name: str) -> str:
+    stem = Path(file_name).stem
+    for kind, pattern in _ORIGINS.items():
+        if match := re.fullmatch(pattern, stem):
+            return f"{kind}:{match[1]}"
+    return stem
 
 
 def _from_authors(entries: dict[str, Any], path: Path, encoding: str | None) -> SpectrumModel:

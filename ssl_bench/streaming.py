@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import soxr
 import torch
 
 from data_modules.arrays import rotate
@@ -39,7 +38,7 @@ class Stream:
         sources: int | None,
         rotation_deg: float,
     ) -> None:
-        timing, self._microphones = model.timing, len(setup.mics)
+        self._microphones = len(setup.mics)
         if not RATES_HZ[0] <= sample_rate <= RATES_HZ[1]:
             raise InputError(
                 f"The sample rate is {sample_rate}. Give {RATES_HZ[0]} to {RATES_HZ[1]} Hz."
@@ -57,13 +56,7 @@ class Stream:
                 "microphones. Choose one different channel for each, in the array's order."
             )
         self._count, self._turn = sources, round(rotation_deg)
-        self._resampler = None
-        if sample_rate != timing.sample_rate:
-            self._resampler = soxr.ResampleStream(
-                sample_rate, timing.sample_rate, self._microphones
-            )
-        self._frames = FrameStream(model, setup)
-        self._tracker = Tracker(model.threshold, timing.hop / timing.sample_rate)
+        self._frames, self._tracker = FrameStream(model, setup, sample_rate), Tracker(model)
         self._ambiguity = replace(
             setup.ambiguity, normal=rotate(setup.ambiguity.normal, self._turn)
         )
@@ -82,8 +75,6 @@ class Stream:
         if self._ended:
             raise InputError("This stream was flushed. Start another with localizer.stream().")
         self._ended = last
-        if self._resampler:
-            audio = self._resampler.resample_chunk(np.ascontiguousarray(audio.T), last).T
         frames = self._frames.push(audio, last)
         if self._ambiguity.shape == "line":
             frames = frames._replace(elevation_deg=None)

@@ -84,7 +84,7 @@ def _turn(from_deg: float, to_deg: float) -> float:
 
 
 class Tracker:
-    """Peaks above the model's threshold join the nearest track; one with enough evidence is a source."""
+    """High enough peaks join the nearest track; one with enough evidence is a source."""
 
     def __init__(self, model: SpectrumModel) -> None:
         self._threshold, self._side_lobe_share = model.threshold, model.side_lobe_share

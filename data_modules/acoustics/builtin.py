@@ -39,6 +39,13 @@ class Response(NamedTuple):
         return np.concatenate([direct * self.direct + early * self.early, self.late], axis=1)
 
 
+def image_samples(room: Room, source: np.ndarray, mics: np.ndarray) -> int:
+    """Images last at least until the direct sound has passed, however dry the room."""
+    arrival_s = np.linalg.norm(mics - source, axis=1).max() / SPEED_OF_SOUND
+    shortest = int(arrival_s * SAMPLE_RATE) + LEAD + _JOIN
+    return max(int(room.decay_s(IMAGES_UNTIL_DB) * SAMPLE_RATE), shortest)
+
+
 def room_responses(
     room: Room,
     sources: np.ndarray,
@@ -52,10 +59,7 @@ def room_responses(
     field = DiffuseField(mics) if realism else None
     responses = []
     for source in sources:
-        # The images last at least until the direct sound has passed, however dry the room.
-        arrival_s = np.linalg.norm(mics - source, axis=1).max() / SPEED_OF_SOUND
-        shortest = int(arrival_s * SAMPLE_RATE) + LEAD + _JOIN
-        samples = max(int(room.decay_s(IMAGES_UNTIL_DB) * SAMPLE_RATE), shortest)
+        samples = image_samples(room, source, mics)
         tail_samples = max(int(room.decay_s(TAIL_UNTIL_DB) * SAMPLE_RATE) - samples, 1)
         direct = direct_paths(source, mics, samples)
         early = reflections(room, source, mics, samples, realism.reflection_sign if realism else -1)

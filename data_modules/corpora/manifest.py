@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from data_modules.arrays import load_array, presets
+from data_modules.corpora.recording import AudioFiles, Corpus, Recording, listed
 from data_modules.errors import InputError
 from data_modules.tables import Row, split_rows, to_number
 
@@ -49,6 +51,20 @@ def read_manifest(path: Path) -> list[Entry]:
     if not entries:
         raise InputError(f"'{path}' lists no audio. Add one line for each file.")
     return entries
+
+
+def manifest_corpus(path: Path) -> Corpus:
+    """The manifest's recordings, each labelled as a whole."""
+    entries, recordings = read_manifest(path), []
+    for entry in entries:
+        audio = AudioFiles([entry.audio], len(entry.mics))
+        truth = partial(tuple, entry.azimuth_deg)
+        recordings.append(
+            Recording(entry.audio.name, entry.mics, audio.sample_rate, audio.blocks, truth)
+        )
+    labels = [(entry.mics.tolist(), entry.azimuth_deg) for entry in entries]
+    note = "A manifest labels whole clips, so each is scored on its time-averaged spectrum."
+    return listed(recordings, [entry.audio for entry in entries], labels, [note])
 
 
 def _header_and_rows(path: Path) -> tuple[list[str], list[Row]]:

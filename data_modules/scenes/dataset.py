@@ -1,6 +1,8 @@
 """Numbered scenes: each a pure function of (seed, split, epoch, index)."""
 
 from dataclasses import asdict
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,11 +10,13 @@ import numpy as np
 from data_modules.acoustics.measured import read_group
 from data_modules.arrays import load_array
 from data_modules.arrays.random import paper_array, varied_array
+from data_modules.audio import SAMPLE_RATE
+from data_modules.corpora.recording import Corpus, Recording
 from data_modules.errors import InputError
 from data_modules.example import Example
 from data_modules.scenes.draw import draw_scene
 from data_modules.scenes.render import render
-from data_modules.scenes.scene import Scene
+from data_modules.scenes.scene import Scene, Simulated
 from data_modules.scenes.settings import RANDOM_ARRAYS, SceneSettings
 from data_modules.sources import SPLITS, Sources
 from data_modules.storage import data_root
@@ -66,6 +70,31 @@ class SceneSet:
             mics = paper_array(rng, channels)
             mics[:, 2] *= rng.random() >= settings.flat_share
         return draw_scene(rng, settings, *self._pools, mics)
+
+    def as_corpus(self, size: int) -> Corpus:
+        """The first `size` scenes, to be scored like recordings."""
+        settings, notes = self.settings, [f"Scored on {self.sources.describe(self.split)}."]
+        if settings.responses:
+            corpora = sorted({Path(group.manifest).parent.name for group in settings.responses})
+            notes.append(f"Measured responses: {', '.join(corpora)}.")
+        else:
+            notes.append(f"Rooms are simulated by the {settings.backend} back end.")
+        return Corpus(size, self._recording, [self.identity(), size], notes)
+
+    def _recording(self, index: int) -> Recording:
+        scene = self.draw(index)
+        example = cache(lambda: render(scene, slots=1))
+        facts = {"snr_db": scene.snr_db}
+        if isinstance(scene.acoustics, Simulated):
+            facts["rt60_s"] = scene.acoustics.room.rt60_s
+        return Recording(
+            str(index),
+            scene.mics,
+            SAMPLE_RATE,
+            lambda: iter([example().audio]),
+            lambda: example().truth,
+            facts,
+        )
 
     def example(self, index: int, epoch: int = 0, channels: int | None = None) -> Example:
         return render(self.draw(index, epoch, channels), slots=max(1, *self.settings.talkers))

@@ -68,7 +68,9 @@ def _try_room(
     far = np.linalg.norm(spots, axis=1) >= max(settings.noise_distance_m, clearance)
     if not (fits := inside(spots) & far).any():
         return None
-    return Simulated(room, centre, yaw_deg, mics, [*paths, spots[fits.argmax()][None]])
+    return Simulated(
+        room, centre, yaw_deg, mics, [*paths, spots[fits.argmax()][None]], settings.backend
+    )
 
 
 def _candidate_paths(rng: np.random.Generator, settings: SceneSettings, level: bool) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import scipy.fft
 import scipy.special
 
+from data_modules.acoustics.backends import OTHER_SIMULATORS
 from data_modules.acoustics.builtin import room_responses
 from data_modules.acoustics.images import LEAD, moving_direct_sound
 from data_modules.acoustics.measured import read_response
@@ -57,6 +58,8 @@ def _through_room(
     mics = setup.centre + rotate(setup.true_mics, setup.yaw_deg)
     paths = [setup.centre + rotate(path, setup.yaw_deg) for path in setup.paths]
     middles = np.array([path[len(path) // 2] for path in paths])
+    if setup.backend in OTHER_SIMULATORS:
+        return _convolve(dry, OTHER_SIMULATORS[setup.backend](setup.room, middles, mics))
     parts = room_responses(setup.room, middles, mics, rng, setup.realism)
     responses = []
     for part, path in zip(parts, paths, strict=True):

@@ -31,6 +31,7 @@ class Simulated:
     yaw_deg: float  # of the array, in the room
     true_mics: np.ndarray  # the coordinates with their errors
     paths: list[np.ndarray]  # each `[points, 3]` in the array's frame; one point if static
+    backend: str
     realism: Realism | None = None
     anechoic: bool = False
     diffuse_noise: bool = False

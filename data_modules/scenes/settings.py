@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from data_modules.acoustics.backends import import_gpurir
 from data_modules.acoustics.measured import ResponseGroup
 from data_modules.acoustics.room import Room, Size
 from data_modules.arrays import Ambiguity, load_array
@@ -10,7 +11,8 @@ from data_modules.errors import InputError, unknown
 Range = tuple[float, float]
 
 RANDOM_ARRAYS = ("dynamic", "varied")
-ROOMS = ("paper", "realistic", "measured")
+ROOMS = ("paper", "realistic")
+BACKENDS = ("builtin", "pyroomacoustics", "gpurir", "measured")
 
 
 @dataclass
@@ -18,8 +20,9 @@ class SceneSettings:
     array: str = "dynamic"  # a preset, a file, "dynamic" (eq. 25) or "varied"
     channels: list[int] = field(default_factory=lambda: list(range(4, 13)))  # equally likely
     flat_share: float = 0.0  # of dynamic arrays, pressed into the horizontal plane
-    rooms: str = "paper"
-    responses: list[ResponseGroup] = field(default_factory=list)  # for measured rooms
+    rooms: str = "paper"  # or "realistic"
+    backend: str = "builtin"  # what makes the room responses
+    responses: list[ResponseGroup] = field(default_factory=list)  # for backend=measured
     validation_only: bool = False  # take the validation sounds even in a test
     duration_s: float = 4.0
     talkers: list[int] = field(default_factory=lambda: [1, 2])  # equally likely
@@ -44,8 +47,14 @@ class SceneSettings:
         """Refuse settings from which no scene can be drawn."""
         if self.rooms not in ROOMS:
             raise unknown("kind of rooms", self.rooms, ROOMS)
-        if (self.rooms == "measured") != bool(self.responses):
-            raise InputError("rooms=measured and a list of responses go together: give both.")
+        if self.backend not in BACKENDS:
+            raise unknown("backend", self.backend, BACKENDS)
+        if (self.backend == "measured") != bool(self.responses):
+            raise InputError("backend=measured and a list of responses go together: give both.")
+        if self.backend != "builtin" and (self.rooms == "realistic" or self.moving_share):
+            raise InputError("Realistic rooms and moving talkers need backend=builtin.")
+        if self.backend == "gpurir":
+            import_gpurir()
         for name, value in vars(self).items():
             if isinstance(value, tuple) and len(value) == 2 and value[0] > value[1]:
                 raise InputError(f"{name} is {list(value)}: give the lower end first.")

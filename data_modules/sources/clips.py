@@ -11,7 +11,7 @@ import numpy as np
 from data_modules.audio import read_audio
 from data_modules.errors import InputError
 from data_modules.sources.generated import GENERATORS
-from data_modules.sources.vad import voiced_samples
+from data_modules.vad import voiced_samples
 
 CACHED_CLIPS = 2048
 

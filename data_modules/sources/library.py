@@ -2,11 +2,14 @@
 
 import hashlib
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from data_modules.audio import AUDIO_SUFFIXES
+from data_modules.corpora import dry
+from data_modules.corpora.folders import MissingCorpus
 from data_modules.errors import InputError
 from data_modules.sources.clips import CACHED_CLIPS, Clip, Pool
 from data_modules.sources.generated import GENERATORS
@@ -45,6 +48,20 @@ class Sources:
         ]
         return hashlib.sha256(repr(listing).encode()).hexdigest()[:16]
 
+    def without(self, unwanted: Callable[[Clip], bool], reason: str) -> "Sources":
+        """These sources with some validation and test clips left out."""
+        kinds, dropped = [dict(self.speech), dict(self.noise)], 0
+        for pools in kinds:
+            for split in ("val", "test"):
+                kept = [clip for clip in pools[split].clips if not unwanted(clip)]
+                if not kept:
+                    raise InputError(
+                        f"{self.name} has no {split} clips but those {reason}. Use other sounds."
+                    )
+                dropped += len(pools[split].clips) - len(kept)
+                pools[split] = Pool(kept)
+        return Sources(f"{self.name}, less {dropped} clips {reason}", *kinds) if dropped else self
+
     def preload(self, split: str) -> None:
         """Decode a small split now, so that forked loader workers share it."""
         speech, noise = self.speech[split].clips, self.noise[split].clips
@@ -56,7 +73,12 @@ class Sources:
 
 
 def open_sources(choice: str = "auto", root: str | None = None) -> Sources:
-    """`choice` is a folder, "embedded", or "auto": the data root's `dry`, else the embedded set."""
+    """`choice` is a folder, "embedded", "paper", or "auto": the root's `dry`, else embedded.
+
+    One kind serves all three splits, since one kind's test sounds may be another's training ones.
+    """
+    if choice == "paper":
+        return _papers_corpora(data_root(root))
     if choice == "embedded":
         return _embedded()
     if choice != "auto":
@@ -78,6 +100,32 @@ def _embedded() -> Sources:
     }
     name = "the embedded set of synthetic speech and generated noise"
     return Sources(name, _split_pools(_EMBEDDED / "speech"), noise)
+
+
+def _papers_corpora(root: Path) -> Sources:
+    readers: list[Callable[[], dry.Listing]] = [
+        partial(dry.librispeech, root, "train-clean-100"),
+        partial(dry.librispeech, root, "test-clean"),
+        partial(dry.timit, root),
+        partial(dry.ms_snsd, root, "noise_train"),
+        partial(dry.ms_snsd, root, "noise_test"),
+        partial(dry.esc50, root),
+    ]
+    pools, missing = [], []
+    for read in readers:
+        try:
+            pools.append(
+                Pool([Clip(f"{group}/{path.name}", group, path) for group, path in read()])
+            )
+        except MissingCorpus as error:
+            missing.append(f"\n  {error}")
+    if missing:
+        raise InputError(
+            f"The paper's corpora are not all there:{''.join(missing)}\n"
+            "To train on other sounds instead, pass data.sources=auto."
+        )
+    speech, noise = (dict(zip(SPLITS, half, strict=True)) for half in (pools[:3], pools[3:]))
+    return Sources("the paper's corpora: LibriSpeech, TIMIT, MS-SNSD and ESC-50", speech, noise)
 
 
 def _folder(folder: Path) -> Sources:

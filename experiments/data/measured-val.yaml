@@ -1,5 +1,5 @@
 # For choosing between designs; it always takes the validation sounds.
-rooms: measured
+backend: measured
 validation_only: true
 channels: [4, 5, 6, 7]
 responses:

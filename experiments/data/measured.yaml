@@ -1,5 +1,5 @@
 # Table III's levels, through responses measured in a real room.
-rooms: measured
+backend: measured
 channels: [4, 5, 6, 7]
 responses:
   - {manifest: rirs/r3vival/manifest.csv, files: "abs050_*"}

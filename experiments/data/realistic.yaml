@@ -12,4 +12,3 @@ noise_distance_m: 0.7
 snr_db: [-5, 35]
 sir_db: [-7, 7]
 augment: true
-hum_share: 0.03

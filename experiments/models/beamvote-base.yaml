@@ -5,7 +5,7 @@ model:
 data:
   scenes: {duration_s: 3}
 training:
-  epochs: 60
+  epochs: 13
   scenes_per_epoch: 1536
   validation_scenes: 108
   batch_size: 8

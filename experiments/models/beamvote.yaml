@@ -1,21 +1,30 @@
-# BeamVote's second run: longer scenes, and a rate that falls to zero. Tables score its shipped weights.
+# BeamVote's second run: more kinds of scene, and a rate that falls to zero.
+# Tables score its shipped weights; `train` makes new ones, after the first run.
 extends: beamvote-base
 label: BeamVote
 model:
   weights: beamvote
 data:
   scenes: {duration_s: 4}
+  sets:
+    realistic: {duration_s: 3, hum_share: 0.03}
+    realistic-clean: {duration_s: 3}
 training:
   start_from: beamvote-base
-  epochs: 20
+  epochs: 27
   stages:
-    - scenes: {dynamic-hard: 0.5, realistic: 0.45, realistic-long: 0.04, realistic-large: 0.01}
+    - scenes:
+        dynamic-hard: 0.49
+        realistic: 0.38
+        realistic-clean: 0.09
+        realistic-long: 0.03
+        realistic-large: 0.01
       validation: dynamic
-      rate: 2.5e-3
+      rate: 3e-3
       weight_decay: 0.02
   first_beamwidths_deg: [3.5]
   decay_share: 1
 profiles:
   smoke:
     data: {scenes: {duration_s: 0.75}}
-    training: {epochs: 1}
+    training: {epochs: 1, scenes_per_epoch: 4, batch_size: 2, validation_scenes: 2}

@@ -1,10 +1,12 @@
 """A table's formats. In each, names that users chose stay plain text."""
 
 import base64
-import csv
 import io
 import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import jinja2
 import rich.box
@@ -13,16 +15,9 @@ from rich.console import Group
 from rich.text import Text
 
 from data_modules.storage import write_text
-from ssl_bench.bench.results import Results, Row
-from ssl_bench.plots import error_bars_svg
+from data_modules.tables import csv_text
+from ssl_bench.config.schema import Wandb
 
-Lines = list[str]
-
-_CSV_COLUMNS = (
-    "method dataset mae_deg acc10_percent mae_low_deg mae_high_deg acc10_low_percent "
-    "acc10_high_percent training_scenes budget paper_mae_deg paper_acc10_percent test_scenes "
-    "label note table_notes"
-).split()
 _LATEX_NAMES = {
     "\\": "textbackslash",
     "~": "textasciitilde",
@@ -33,125 +28,114 @@ _LATEX_NAMES = {
 }
 
 
-def write_reports(results: Results, folder: Path) -> None:
-    formats = {"md": markdown, "csv": as_csv, "tex": latex, "html": html}
-    for suffix, render in formats.items():
-        write_text(folder / f"{results.name}.{suffix}", render(results))
+class Line(NamedTuple):
+    cells: list[list[str]]  # each cell's lines of text
+    faint: bool = False
 
 
-def terminal(results: Results) -> Group:
+class Picture(NamedTuple):
+    caption: str
+    figure: Any  # of matplotlib
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    headings: list[str]
+    lines: list[Line]
+    records: Sequence[dict[str, Any]]  # one for each cell, for machines
+    notes: list[str]
+    figures: Callable[[], Iterable[Picture]] = tuple
+    empty_headings: Sequence[str] = ()  # columns that a terminal has no room for
+
+
+def write_reports(report: Report, stem: Path) -> None:
+    for suffix, render in {"md": markdown, "csv": as_csv, "tex": latex, "html": html}.items():
+        write_text(stem.with_name(f"{stem.name}.{suffix}"), render(report))
+
+
+def terminal(report: Report) -> Group:
+    shown = [
+        at for at, heading in enumerate(report.headings) if heading not in report.empty_headings
+    ]
     table = rich.table.Table(
-        title=Text(results.title), box=rich.box.HORIZONTALS, show_lines=True, padding=0
+        title=Text(report.title), box=rich.box.HORIZONTALS, show_lines=True, padding=0
     )
-    for heading in _headings(results):
-        table.add_column(Text(heading), overflow="fold")
-    for row in _grid(results):
-        table.add_row(*(Text("\n".join(lines)) for lines in row))
-    return Group(table, *map(Text, results.notes))
+    for at in shown:
+        table.add_column(Text(report.headings[at]), overflow="fold")
+    for line in report.lines:
+        table.add_row(*(Text("\n".join(line.cells[at])) for at in shown))
+    return Group(table, *map(Text, report.notes))
 
 
-def markdown(results: Results) -> str:
+def markdown(report: Report) -> str:
     def plain(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.split()))
 
-    header = [plain(heading) for heading in _headings(results)]
-    body = [["<br>".join(map(plain, lines)) for lines in row] for row in _grid(results)]
+    header = [plain(heading) for heading in report.headings]
+    body = [["<br>".join(map(plain, cell)) for cell in line.cells] for line in report.lines]
     table = "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *body])
-    notes = "".join(f"- {plain(note)}\n" for note in results.notes)
-    return f"# {plain(results.title)}\n\n{table}\n{notes}"
+    notes = "".join(f"- {plain(note)}\n" for note in report.notes)
+    return f"# {plain(report.title)}\n\n{table}\n{notes}"
 
 
-def latex(results: Results) -> str:
+def latex(report: Report) -> str:
     """A fragment for `\\input` that needs no package."""
 
-    def plain(text: str) -> str:
-        def escape(match: re.Match[str]) -> str:
-            return (
-                f"\\{_LATEX_NAMES[match[0]]}{{}}" if match[0] in _LATEX_NAMES else f"\\{match[0]}"
-            )
+    def escape(match: re.Match[str]) -> str:
+        return f"\\{_LATEX_NAMES[match[0]]}{{}}" if match[0] in _LATEX_NAMES else f"\\{match[0]}"
 
+    def plain(text: str) -> str:
         return re.sub(r"[\\~^<>|&%$#_{}]", escape, " ".join(text.split()))
 
-    def stacked(lines: Lines) -> str:
-        inner = r" \\ ".join(f"{{{plain(line)}}}" for line in lines)
+    def stacked(cell: list[str]) -> str:
+        inner = r" \\ ".join(f"{{{plain(text)}}}" for text in cell)
         return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}} {inner} \end{{tabular}}"
 
-    rows = [[[heading] for heading in _headings(results)], *_grid(results)]
+    rows = [[[heading] for heading in report.headings], *(line.cells for line in report.lines)]
     lines = [
-        r"\begin{table*}\centering\footnotesize",
-        rf"\caption{{{plain(results.title)}}}",
+        r"\begin{table*}\centering\tiny\setlength{\tabcolsep}{2pt}",
+        rf"\caption{{{plain(report.title)}}}",
         rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}\hline",
         *(" & ".join(map(stacked, row)) + r" \\ \hline" for row in rows),
         r"\end{tabular}\par\smallskip\raggedright",
-        *(plain(note) for note in results.notes),
+        *(plain(note) for note in report.notes),
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def html(results: Results) -> str:
+def html(report: Report) -> str:
     """One page that loads nothing else."""
-    bars = {
-        heading: [
-            (
-                row.label,
-                row.cells[column].mae_deg,
-                row.published.get(column, [None])[0],
-                row.barely_trained,
-            )
-            for row in results.rows
-        ]
-        for column, heading in results.headings.items()
-    }
+    pictures = []
+    for caption, figure in report.figures():
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+        pictures.append((caption, base64.b64encode(svg.getvalue()).decode()))
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True
     )
-    return templates.get_template("table.html").render(
-        results=results,
-        headings=_headings(results),
-        rows=zip(results.rows, _grid(results), strict=True),
-        chart=base64.b64encode(error_bars_svg(bars)).decode(),
+    return templates.get_template("table.html").render(report=report, pictures=pictures)
+
+
+def as_csv(report: Report) -> str:
+    rows = (
+        [round(v, 3) if isinstance(v, float) else v for v in record.values()]
+        for record in report.records
     )
+    return csv_text([list(report.records[0]), *rows])
 
 
-def as_csv(results: Results) -> str:
-    """One line for each cell."""
+def log_to_wandb(report: Report, settings: Wandb, stem: Path) -> None:
+    import wandb
 
-    def plain(value: object) -> object:
-        if isinstance(value, str):  # a spreadsheet would run these as formulas
-            return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-        return round(value, 3) if isinstance(value, float) else value
-
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_CSV_COLUMNS)
-    for row in results.rows:
-        for column, cell in row.cells.items():
-            mae, acc = cell.mae_deg or (None,) * 3, cell.acc10_percent or (None,) * 3
-            figures = [mae[0], acc[0], *mae[1:], *acc[1:], row.training_scenes, row.budget]
-            context = [cell.scenes, row.label, cell.note, " ".join(results.notes[1:])]
-            published = row.published.get(column, [None, None])
-            writer.writerow(map(plain, [row.name, column, *figures, *published, *context]))
-    return text.getvalue()
-
-
-def _headings(results: Results) -> list[str]:
-    return ["Method", *results.headings.values()]
-
-
-def _grid(results: Results) -> list[list[Lines]]:
-    return [
-        [[row.label, row.budget], *(_lines(row, column) for column in row.cells)]
-        for row in results.rows
-    ]
-
-
-def _lines(row: Row, column: str) -> Lines:
-    cell = row.cells[column]
-    figures = [figure for figure in (cell.mae_deg, cell.acc10_percent) if figure]
-    lines = [f"{figure.mean:.1f} ({figure.low:.1f}-{figure.high:.1f})" for figure in figures] or [
-        "-"
-    ]
-    if published := row.published.get(column):
-        lines.append("paper {:.2f}/{:.2f}".format(*published))
-    return [*lines, cell.note] if cell.note else lines
+    table = wandb.Table(
+        list(report.records[0]), [list(record.values()) for record in report.records]
+    )
+    with wandb.init(
+        entity=settings.entity,
+        project=settings.project,
+        name=stem.name,
+        dir=stem.parent,
+        notes=" ".join(report.notes),
+    ) as run:
+        run.log({stem.name: table})

@@ -1,76 +1,139 @@
-"""Scoring one model on numbered scenes, utterance by utterance."""
+"""Scoring one model on a corpus, recording by recording."""
 
 import csv
-import io
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from data_modules.scenes import SceneSet
-from data_modules.scenes.render import render
-from data_modules.scenes.scene import Simulated
+from data_modules.arrays import Ambiguity, angles_deg, unit_vectors
+from data_modules.corpora.recording import Corpus, Recording
+from data_modules.errors import InputError
+from data_modules.example import DIRECTION_STEP, Truth
 from data_modules.storage import read_text, write_text
-from ssl_bench.inference import FrameStream
+from data_modules.tables import csv_text
+from ssl_bench.decoding import pick_peaks
+from ssl_bench.inference import Frames, FrameStream
 from ssl_bench.localizer import Localizer
-from ssl_bench.metrics import Accuracy10, MeanAbsoluteError, frame_errors
+from ssl_bench.metrics import Accuracy10, MeanAbsoluteError, frame_errors, matched_error_deg
+from ssl_bench.metrics.detection import talkers_found
 from ssl_bench.progress import tracked
-
-_Result = TypeVar("_Result")
+from ssl_bench.tracking import Tracker
 
 
 class Score(NamedTuple):
-    """One utterance. Its errors are NaN if no frame is active, or the output was not finite."""
+    """One recording. Its errors are NaN if no frame is active, or the output was not finite."""
 
-    scene: float
+    name: str
     channels: float
     talkers: float
-    snr_db: float
-    rt60_s: float
     active_frames: float
     mae_deg: float
     acc10_percent: float
+    folded: float = 0  # 1 if the array confuses front and back, so that the truth was mirrored
+    snr_db: float = math.nan
+    rt60_s: float = math.nan
+    found: float = math.nan  # with the count withheld
+    phantoms: float = math.nan
 
 
-def score_scenes(
-    localizer: Localizer, scenes: SceneSet, count: int, picker: str, title: str
+def score_corpus(
+    localizer: Localizer, corpus: Corpus, picker: str, title: str, detect: bool = False
 ) -> list[Score]:
+    """`detect` also counts the talkers found and the phantoms."""
+
     def score(index: int) -> Score:
-        scene = scenes.draw(index)
-        example = render(scene, slots=1)
-        frames = FrameStream(localizer.model, localizer.setup(scene.mics)).push(
-            example.audio, last=True
-        )
-        errors = frame_errors(frames.spectrum, frames.times_s, example, picker)
-        usable = len(errors) and np.isfinite(frames.spectrum).all()
-        return Score(
-            index,
-            len(scene.mics),
-            len(scene.talkers),
-            scene.snr_db,
-            scene.acoustics.room.rt60_s if isinstance(scene.acoustics, Simulated) else math.nan,
-            len(errors),
-            MeanAbsoluteError.of_utterance(errors) if usable else math.nan,
-            Accuracy10.of_utterance(errors) if usable else math.nan,
-        )
+        return _score(localizer, corpus.recording(index), picker, detect)
 
-    return for_each_scene(score, count, title)
-
-
-def for_each_scene(work: Callable[[int], _Result], count: int, title: str) -> list[_Result]:
     with _one_thread_each() as pool:
-        jobs = [pool.submit(work, index) for index in range(count)]
+        jobs = [pool.submit(score, index) for index in range(corpus.size)]
         return [job.result() for job in tracked(jobs, title)]
+
+
+def refusal(localizer: Localizer, corpus: Corpus) -> str | None:
+    """Why the model cannot take the corpus's arrays, if it cannot."""
+    try:
+        for index in range(min(corpus.size, 32)):  # random arrays repeat their sizes by then
+            localizer.model.check_array(corpus.recording(index).mics)
+    except InputError:
+        return (
+            "too many microphones"
+            if localizer.model.fixed_array is None
+            else "built for another array"
+        )
+    return None
+
+
+def frames_of(localizer: Localizer, recording: Recording) -> Iterator[Frames]:
+    try:
+        stream = FrameStream(
+            localizer.model, localizer.setup(recording.mics), recording.sample_rate
+        )
+    except InputError as error:
+        raise InputError(f"'{recording.name}': {error}") from None
+    yield from map(stream.push, recording.blocks())
+    yield stream.push(np.zeros((len(recording.mics), 0), np.float32), last=True)
+
+
+def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool) -> Score:
+    tracker, times, spectra = Tracker(localizer.model), [], []
+    for frames in frames_of(localizer, recording):
+        times.append(frames.times_s)
+        spectra.append(frames.spectrum)
+        if detect:
+            tracker.update(frames)
+    times_s, spectrum = np.concatenate(times), np.concatenate(spectra)
+    del spectra
+    if not len(times_s):
+        raise InputError(f"'{recording.name}' is shorter than one frame. Remove it.")
+
+    ambiguity, truth = Ambiguity.of(recording.mics), recording.truth()
+    if isinstance(truth, Truth):
+        truth = truth._replace(
+            azimuth_deg=_folded(ambiguity, truth.azimuth_deg, truth.elevation_deg)
+        )
+        errors, talkers = frame_errors(spectrum, times_s, truth, picker), _mean_azimuths(truth)
+    else:
+        talkers = _folded(ambiguity, np.array(truth), np.zeros(len(truth))).tolist()
+        peaks = pick_peaks(spectrum.mean(0, keepdims=True), len(talkers), picker)
+        errors = torch.tensor(matched_error_deg(np.array([talkers]), peaks) if talkers else [])
+
+    usable = len(errors) and np.isfinite(spectrum).all()
+    score = Score(
+        recording.name,
+        len(recording.mics),
+        len(talkers),
+        len(errors),
+        MeanAbsoluteError.of_utterance(errors) if usable else math.nan,
+        Accuracy10.of_utterance(errors) if usable else math.nan,
+        int(ambiguity.front_deg is not None),
+        **recording.facts,
+    )
+    if not detect:
+        return score
+    sources = [source.azimuth_deg for source in tracker.sources()]
+    found = talkers_found(talkers, sources)
+    return score._replace(found=found, phantoms=len(sources) - found)
+
+
+def _folded(ambiguity: Ambiguity, azimuth_deg: np.ndarray, elevation_deg: np.ndarray) -> np.ndarray:
+    return angles_deg(ambiguity.fold(unit_vectors(azimuth_deg, np.nan_to_num(elevation_deg))))[0]
+
+
+def _mean_azimuths(truth: Truth) -> list[float]:
+    """Of each talker who speaks at all."""
+    sums = (unit_vectors(truth.azimuth_deg, 0) * truth.voiced[:, ::DIRECTION_STEP, None]).sum(1)
+    return angles_deg(sums[sums.any(1)])[0].tolist()
 
 
 @contextmanager
 def _one_thread_each() -> Iterator[ThreadPoolExecutor]:
-    """Give PyTorch's threads a scene each, which scales far better than sharing each operation."""
+    """Give PyTorch's threads a recording each, which scales better than sharing each operation."""
     threads = torch.get_num_threads()
     pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
     try:
@@ -80,12 +143,12 @@ def _one_thread_each() -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(threads)
 
 
-def write_scores(scores: list[Score], path: Path) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([Score._fields, *scores])
-    write_text(path, text.getvalue())
+def write_scores(scores: Sequence[Score], path: Path) -> None:
+    write_text(path, csv_text([Score._fields, *scores]))
 
 
 def read_scores(path: Path) -> list[Score]:
     rows = csv.DictReader(read_text(path).splitlines())
-    return [Score(**{name: float(value) for name, value in row.items()}) for row in rows]
+    return [
+        Score(row.pop("name"), **{key: float(value) for key, value in row.items()}) for row in rows
+    ]

@@ -1,50 +1,79 @@
 """Training and scoring each row of a table. Whatever is already finished is reused."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from data_modules.arrays import Ambiguity
+from data_modules.corpora.folders import MissingCorpus
+from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
-from data_modules.scenes import SceneSet
-from data_modules.sources import open_sources
-from ssl_bench.bench.results import BARELY_TRAINED_SCENES, Cell, Results, Row
-from ssl_bench.bench.scoring import read_scores, score_scenes, write_scores
-from ssl_bench.config import Table, load_experiment, load_table
-from ssl_bench.decoding import PICKERS
+from ssl_bench.bench.material import Material
+from ssl_bench.bench.results import Cell, Row
+from ssl_bench.bench.scoring import read_scores, refusal, score_corpus, write_scores
+from ssl_bench.config import Experiment, Table, load_experiment
 from ssl_bench.localizer import Localizer
 from ssl_bench.progress import console
-from ssl_bench.training.runs import Run, digest, file_digest
+from ssl_bench.saved import shipped_names
+from ssl_bench.training.runs import Run, digest, file_digest, given_weights, launched_ranks
 
 
 class TableRun:
-    """Building one checks every setting, and does no long work."""
+    """Building one checks every setting and file, and does no long work."""
 
-    def __init__(self, name: str, overrides: Sequence[str] = ()) -> None:
-        self.table, rest = load_table(name, overrides)
-        # Test scenes come from the shared settings alone, so that no row can change its own test.
-        shared = load_experiment(None, rest)
-        self.profile, data = shared.profile, shared.data
-        self.folder = Path(shared.runs) / self.table.name
-        self.sources = open_sources(data.sources, data.root)
-        self.columns = {
-            column: SceneSet(
-                data.scene_set(column),
-                self.sources,
-                self.table.split,
-                self.table.test_seed,
-                data.root,
+    def __init__(self, table: Table, shared: Experiment, overrides: list[str]) -> None:
+        """Test material comes from `shared` alone, so that no row can change its own test."""
+        if launched_ranks() > 1:
+            raise InputError(
+                "On a cluster, `train` each row, then `reproduce` in one process: it reuses them."
             )
-            for column in self.table.columns
-        }
-        self.runs = []
-        for row in self.table.rows:
-            experiment = load_experiment(row, rest)
-            own = experiment.data.sources, experiment.data.root
-            sources = self.sources if own == (data.sources, data.root) else open_sources(*own)
-            self.runs.append(Run(experiment, sources))
+        self.table, data = table, shared.data
+        experiments = [load_experiment(row, overrides) for row in table.rows]
+        optional = (load_experiment(row, overrides) for row in table.rows_if_downloaded)
+        experiments += [
+            experiment for experiment in optional if Path(given_weights(experiment)).is_file()
+        ]
+        for experiment in experiments:
+            if (experiment.data.sources, experiment.data.root) != (data.sources, data.root):
+                raise InputError(
+                    f"The row '{experiment.name}' has sources of its own, "
+                    "which may hold the test's "
+                    "sounds. Pass data.sources=... with the command, for all rows alike."
+                )
+            if (
+                sum(
+                    other.name == experiment.name or other.label == experiment.label
+                    for other in experiments
+                )
+                > 1
+            ):
+                raise InputError(f"Two rows are called '{experiment.label}'. Rename one.")
+        if shared.profile == "paper":
+            scenes = max(experiment.training.scenes for experiment in experiments)
+            console.print(
+                f"The paper's budget is {scenes:,} scenes for each learned row; "
+                "its estimated cost follows."
+            )
 
-    def finish(self) -> Results:
+        shipped = any(experiment.model.weights in shipped_names() for experiment in experiments)
+        self.material = Material(data, table.split, table.test_seed, shipped)
+        self.runs = [Run(experiment, self.material.sources) for experiment in experiments]
+        self.corpora: dict[str, Corpus] = {}
+        self.missing: dict[str, str] = {}
+        for column in table.columns:
+            try:
+                self.corpora[column] = self.material.corpus(column, self._limit(column))
+            except MissingCorpus as error:
+                self.missing[column] = str(error)
+                console.print(f"No {self.heading(column)} column: {error}")
+        if not self.corpora:
+            raise InputError(
+                "None of the columns can be had. Fetch a corpus, or choose other columns."
+            )
+
+    def heading(self, column: str) -> str:
+        return self.table.headings.get(column, column)
+
+    def finish(self) -> list[Row]:
         if untrained := [run for run in self.runs if not run.finished]:
             from ssl_bench.training.cost import announce_cost
             from ssl_bench.training.fit import fit
@@ -55,78 +84,32 @@ class TableRun:
             console.print(f"Row {number} of {len(self.runs)}: {run.experiment.label}")
             if not run.finished:
                 fit(run)
-            rows.append(self._row(run))
-        table = self.table
-        headings = {column: table.headings.get(column, column) for column in self.columns}
-        return Results(
-            table.name, f"{table.title} ({self.profile} profile)", headings, rows, self._notes(rows)
-        )
+            localizer = Localizer(run.final_model())
+            cells = {column: self._cell(run, localizer, column) for column in self.table.columns}
+            scenes = run.about().get("scenes") if run.learned else 0
+            rows.append(Row(run, scenes, cells, self.table.published.get(run.experiment.name, {})))
+        return rows
 
-    def _row(self, run: Run) -> Row:
-        name, localizer = run.experiment.name, Localizer(run.final_model())
-        cells = {column: self._cell(run, localizer, column) for column in self.columns}
-        scenes = run.about().get("scenes") if run.learned else 0
-        return Row(name, run.experiment.label, scenes, cells, self.table.published.get(name, {}))
+    def _limit(self, column: str) -> int | None:
+        table = self.table
+        if not self.material.is_simulated(column):
+            return table.test_recordings
+        return min(table.test_scenes, table.fewer_scenes.get(column, table.test_scenes))
 
     def _cell(self, run: Run, localizer: Localizer, column: str) -> Cell:
-        table, scenes, name = self.table, self.columns[column], run.experiment.name
-        full = _count(table, column)
-        count = min(full, _count(table, name))
-        try:
-            for index in range(min(count, len(scenes.settings.channels))):
-                localizer.model.check_array(scenes.draw(index).mics)
-        except InputError:
-            fixed = localizer.model.fixed_array is not None
-            return Cell(note="built for another array" if fixed else "too many microphones")
+        if column in self.missing:
+            return Cell(note="corpus not found")
+        table, corpus, name = self.table, self.corpora[column], run.experiment.name
+        if reason := refusal(localizer, corpus):
+            return Cell(note=reason)
+        count = min(corpus.size, table.fewer_scenes.get(name, corpus.size))
         weights = file_digest(run.model_path) if run.learned else None
-        key = digest([scenes.identity(), count, table.picker, weights, version("ssl-bench")])
-        path = run.folder / "scores" / f"{column}-{key}.csv"
+        key = digest([corpus.identity, count, table.picker, weights, version("ssl-bench")])
+        path = run.folder / "scores" / f"{Path(column).stem}-{key}.csv"
         if not path.exists():
             run.record_config()
+            title = f"Scoring {name} on {column}"
             write_scores(
-                score_scenes(localizer, scenes, count, table.picker, f"Scoring {name} on {column}"),
-                path,
+                score_corpus(localizer, replace(corpus, size=count), table.picker, title), path
             )
-        return Cell.of(read_scores(path), f"first {count} scenes" if count < full else "")
-
-    def _notes(self, rows: list[Row]) -> list[str]:
-        table = self.table
-        counts = ", ".join(f"{table.headings.get(c, c)} {_count(table, c)}" for c in self.columns)
-        notes = [
-            "Each cell gives MAE in degrees, then ACC10 in percent, with bootstrap 95% intervals "
-            "over utterances, and then the paper's MAE / ACC10. The number of talkers is given.",
-            f"Scenes, the same for every row: {counts}. Peak picker: {PICKERS[table.picker]}.",
-        ]
-        for split in sorted({scenes.split for scenes in self.columns.values()}):
-            notes.append(f"Scored on {self.sources.describe(split)}.")
-        for column, scenes in self.columns.items():
-            if scenes.settings.responses:
-                corpora = sorted({Path(g.manifest).parent.name for g in scenes.settings.responses})
-                notes.append(f"'{column}' uses measured responses: {', '.join(corpora)}.")
-            arrays = (scenes.draw(index).mics for index in range(min(_count(table, column), 12)))
-            if scenes.settings.array == "varied" or any(
-                Ambiguity.of(m).front_deg is not None for m in arrays
-            ):
-                notes.append(
-                    f"In '{column}', errors are folded for arrays that confuse front and back."
-                )
-        if any(not scenes.settings.responses for scenes in self.columns.values()):
-            notes.append("Rooms are simulated by the built-in model.")
-        trained_on: dict[str, list[str]] = {}
-        for run in self.runs:
-            if sources := run.about().get("sources"):
-                trained_on.setdefault(sources, []).append(run.experiment.label)
-        notes += [
-            f"Trained on {sources}: {'; '.join(labels)}." for sources, labels in trained_on.items()
-        ]
-        if any(row.barely_trained for row in rows):
-            notes.append(
-                f"Barely trained rows have seen under {BARELY_TRAINED_SCENES:,} scenes, where the "
-                "paper's saw 8.4 million. They say nothing about their methods; "
-                "chance is about 90 degrees."
-            )
-        return [*notes, *table.notes]
-
-
-def _count(table: Table, row_or_column: str) -> int:
-    return min(table.test_scenes, table.fewer_scenes.get(row_or_column, table.test_scenes))
+        return Cell.of(read_scores(path), f"first {count} only" if count < corpus.size else "")

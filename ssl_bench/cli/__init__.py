@@ -7,7 +7,7 @@ import typer
 
 from data_modules.errors import InputError
 from ssl_bench.allocator import keep_large_blocks
-from ssl_bench.cli import experiments, listing, live, recordings, scenes
+from ssl_bench.cli import downloads, experiments, listing, live, recordings, scenes
 
 app = typer.Typer(
     help="Sound source localization with any microphone array.",
@@ -21,7 +21,10 @@ app.command()(live.stream)
 app.command()(recordings.export)
 app.command()(experiments.reproduce)
 app.command()(experiments.train)
+app.command()(experiments.evaluate)
+app.command()(experiments.sweep)
 app.command()(scenes.simulate)
+app.command()(downloads.download)
 app.command("list")(listing.list_names)
 
 

@@ -6,14 +6,18 @@ import textwrap
 def list_names() -> None:
     """Show the models, arrays, experiments, sets of scenes and tables."""
     from data_modules.arrays import Ambiguity, load_array, presets, spacings
-    from ssl_bench.config import experiment_names, load_experiment, table_names
+    from ssl_bench.config import load_experiment, packaged_names
     from ssl_bench.localizer import ready_names
 
     groups = {
         "Models (localize --model)": ready_names(),
-        "Experiments (train, reproduce rows=)": experiment_names(),
-        "Sets of scenes (simulate, reproduce columns=)": sorted(load_experiment(None).data.sets),
-        "Tables (reproduce)": table_names(),
+        "Experiments (train, reproduce rows=)": packaged_names("models"),
+        "Sets of scenes (simulate, evaluate --data, reproduce columns=)": packaged_names("data"),
+        "Recorded corpora (evaluate --data, reproduce columns=)": list(
+            load_experiment(None).data.recorded
+        ),
+        "Sweeps (sweep)": packaged_names("sweeps"),
+        "Tables (reproduce)": packaged_names("tables"),
     }
     for title, names in groups.items():
         print(f"{title}:")

@@ -37,9 +37,9 @@ def localize(
     localizer = ssl_bench.load(model, model_class=model_class, encoding=encoding)
     localizer.setup(mics)
     if plot:
-        from ssl_bench import plots
+        from ssl_bench.plots import tracks
 
-        plots.check_picture_path(plot)
+        tracks.check_picture_path(plot)
     drawn, refused = [], False
     for path in audio:
         try:
@@ -61,7 +61,7 @@ def localize(
         if plot:
             drawn.append((path.name, result))
     if plot and drawn:
-        plots.plot_results(drawn, plot)
+        tracks.plot_results(drawn, plot)
     if refused:
         raise typer.Exit(2)
 

@@ -1,16 +1,16 @@
 """The typed schema of experiments and tables, and loading it from YAML and overrides."""
 
-from ssl_bench.config.loading import experiment_names, load_experiment, load_table, table_names
-from ssl_bench.config.schema import DataConfig, Experiment, Stage, Table, Training
+from ssl_bench.config.loading import load_experiment, load_table, packaged_names
+from ssl_bench.config.schema import DataConfig, Experiment, Recorded, Stage, Table, Training
 
 __all__ = [
     "DataConfig",
     "Experiment",
+    "Recorded",
     "Stage",
     "Table",
     "Training",
-    "experiment_names",
     "load_experiment",
     "load_table",
-    "table_names",
+    "packaged_names",
 ]

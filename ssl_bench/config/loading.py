@@ -26,23 +26,19 @@ _Schema = TypeVar("_Schema")
 _Layer = dict[str, Any]
 
 
-def experiment_names() -> list[str]:
-    return _names("models")
-
-
-def table_names() -> list[str]:
-    return _names("tables")
-
-
 def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experiment:
     """`name` is a packaged experiment or a YAML file; None gives only the shared settings."""
     profile = _profile(overrides)
-    layers = [_read(_find("profiles", profile, "profile"))]
+    layers = [
+        read_yaml(_EXPERIMENTS / "recorded.yaml"),
+        read_yaml(find_file("profiles", profile, "profile")),
+    ]
     if name is not None:
-        path = _find("models", name, "experiment")
+        path = find_file("models", name, "experiment")
         layers += [*_file_layers(path, "models", profile), {"name": path.stem}]
     sets = {
-        name: _file_layers(_find("data", name, "set"), "data", profile) for name in _names("data")
+        name: _file_layers(find_file("data", name, "set"), "data", profile)
+        for name in packaged_names("data")
     }
     with _explained(Experiment, name):
         config = cast(DictConfig, OmegaConf.merge(OmegaConf.structured(Experiment), *layers))
@@ -68,25 +64,32 @@ def load_table(name: str, overrides: Sequence[str] = ()) -> tuple[Table, list[st
     own = [item for item in overrides if re.split("[.=]", item)[0] in _TABLE_KEYS]
     rest = [item for item in overrides if item not in own]
     load_experiment(None, rest)
-    path = _find("tables", name, "table")
+    path = find_file("tables", name, "table")
     layers = _file_layers(path, "tables", _profile(overrides))
     with _explained(Table, name):
         config = OmegaConf.merge(OmegaConf.structured(Table), *layers, {"name": path.stem})
         _override(config, [re.sub(r"^(rows|columns)=([^\[].*)", r"\1=[\2]", item) for item in own])
         table = cast(Table, OmegaConf.to_object(config))
+    table.rows = list(
+        dict.fromkeys(row for name in table.rows for row in table.groups.get(name, [name]))
+    )
+    if any(item.startswith("rows=") for item in own):
+        table.rows_if_downloaded = []
     table.check()
     return table, rest
 
 
-def _names(kind: str) -> list[str]:
+def packaged_names(kind: str) -> list[str]:
+    """`kind` is a folder of experiments/."""
     return sorted(path.stem for path in (_EXPERIMENTS / kind).glob("*.yaml"))
 
 
-def _find(kind: str, name: str, what: str, beside: Path = Path()) -> Path:
+def find_file(kind: str, name: str, what: str, beside: Path = Path()) -> Path:
+    """A user's YAML file, or a packaged one by name."""
     if name.lower().endswith((".yaml", ".yml")):
         return beside / name
-    if name not in _names(kind):
-        raise unknown(what, name, _names(kind))
+    if name not in packaged_names(kind):
+        raise unknown(what, name, packaged_names(kind))
     return _EXPERIMENTS / kind / f"{name}.yaml"
 
 
@@ -95,33 +98,29 @@ def _profile(overrides: Sequence[str]) -> str:
     return chosen[-1] if chosen else Experiment.profile
 
 
-def _read(path: Path) -> _Layer:
+def read_yaml(path: Path) -> _Layer:
+    """OmegaConf's parser reads 1e-3 as a number, and refuses repeated keys."""
+    text = read_text(path)
     try:
-        layer = yaml.safe_load(read_text(path)) if path.stat().st_size else {}
-        # OmegaConf's own parser reads 1e-3 as a number and refuses repeated keys.
-        if isinstance(layer, dict):
-            return cast(_Layer, OmegaConf.to_container(OmegaConf.create(read_text(path))))
-    except OSError as error:
-        raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
+        if not isinstance(yaml.compose(text), yaml.MappingNode | None):
+            raise InputError(f"'{path}' must hold lines of `key: value`.")
+        return cast(_Layer, OmegaConf.to_container(OmegaConf.create(text)))
     except (yaml.YAMLError, OmegaConfBaseException) as error:
         raise InputError(f"'{path}' is not valid YAML: {' '.join(str(error).split())}") from None
-    if layer is None:
-        return {}
-    raise InputError(f"'{path}' must hold lines of `key: value`.")
 
 
 def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = ()) -> list[_Layer]:
     if path.resolve() in above:
         raise InputError(f"'{path}' extends itself. Remove the loop.")
-    layer = _read(path)
+    layer = read_yaml(path)
     if "profile" in layer:
         raise InputError(f"'{path}' cannot choose a profile. Pass profile=... with the command.")
     parent, sections = layer.pop("extends", None), layer.pop("profiles", None) or {}
-    for section in sections.keys() - _names("profiles"):
-        raise unknown(f"profile in '{path}'", section, _names("profiles"))
+    for section in sections.keys() - packaged_names("profiles"):
+        raise unknown(f"profile in '{path}'", section, packaged_names("profiles"))
     inherited = []
     if parent:
-        parent_path = _find(kind, parent, f"parent of '{path}'", path.parent)
+        parent_path = find_file(kind, parent, f"parent of '{path}'", path.parent)
         inherited = _file_layers(parent_path, kind, profile, (*above, path.resolve()))
         # A variant is another method: it takes neither its parent's label nor its weights.
         inherited[-2].pop("label", None)

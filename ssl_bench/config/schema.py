@@ -13,15 +13,28 @@ from ssl_bench.decoding import PICKERS
 class Model:
     name: str = "gi-doaenet"  # a built-in model, or the dotted path of a class
     options: dict[str, Any] = field(default_factory=dict)  # its constructor's arguments
-    weights: str | None = None  # a shipped name or a checkpoint, scored instead of training
+    weights: str | None = None  # scored instead of training: a shipped name or a checkpoint
+
+
+@dataclass
+class Recorded:
+    """A selection from a recorded corpus."""
+
+    corpus: str = "locata"  # or rsl2019, realman
+    splits: list[str] = field(default_factory=list)
+    array: str = "benchmark2"  # LOCATA's
+    tasks: list[int] = field(default_factory=lambda: [1, 2, 3, 4, 5, 6])  # LOCATA's
+    channels: list[int] = field(default_factory=lambda: [1, 3, 5, 7, 0])  # RealMAN's
+    orientation: str = "auto"  # RSL2019's: found from the audio, or like 45ccw or 135cw
 
 
 @dataclass
 class DataConfig:
     root: str | None = None  # of all corpora; by default $SSL_BENCH_DATA
-    sources: str = "auto"  # a folder, "embedded", or "auto": the root's `dry`, else embedded
+    sources: str = "auto"  # a folder, embedded, paper, or auto: the root's `dry`, else embedded
     scenes: SceneSettings = field(default_factory=SceneSettings)  # what all sets start from
     sets: dict[str, SceneSettings] = field(default_factory=dict)  # see experiments/data
+    recorded: dict[str, Recorded] = field(default_factory=dict)  # see experiments/recorded.yaml
 
     def scene_set(self, name: str) -> SceneSettings:
         if name not in self.sets:
@@ -61,7 +74,7 @@ class Training:
     stages: list[Stage] = field(default_factory=_table_2)
     stage_starts: list[int] = field(default_factory=lambda: [0, 5, 10])  # epochs count from 0
     first_beamwidths_deg: list[float] = field(default_factory=lambda: [16.0, 6.0, 2.5])
-    last_beamwidth_deg: float = 2.5
+    last_beamwidth_deg: float | None = 2.5  # None keeps the first ones
     narrowing_epochs: tuple[int, int] = (
         19,
         44,
@@ -93,7 +106,9 @@ class Training:
                 raise InputError(
                     "Each stage needs a positive rate, and scenes with positive shares."
                 )
-        if not all(0 < w <= 180 for w in [*self.first_beamwidths_deg, self.last_beamwidth_deg]):
+        if not all(
+            0 < w <= 180 for w in [*self.first_beamwidths_deg, self.last_beamwidth_deg or 1]
+        ):
             raise InputError("Beamwidths must lie above 0 and at most at 180 degrees.")
         if self.optimizer not in (optimizers := ("adam", "adamw", "soap")):
             raise unknown("optimizer", self.optimizer, optimizers)
@@ -117,7 +132,8 @@ class Machine:
     """Where a run happens. None of this changes the scenes or names the run."""
 
     accelerator: str = "auto"
-    devices: int = 1
+    devices: int = 1  # on each node
+    nodes: int = 1
     workers: int = 0  # loader processes for each device
 
     @property
@@ -152,24 +168,32 @@ class Experiment:
 class Table:
     name: str = ""
     title: str = ""
+    kind: str = "accuracy"  # or "cost", whose columns are numbers of channels
+    timing_s: float = 3.0  # for each cell of a cost table
     rows: list[str] = field(default_factory=list)  # experiments, by name or file
-    columns: list[str] = field(default_factory=list)  # sets of scenes
+    groups: dict[str, list[str]] = field(default_factory=dict)  # names for several rows
+    rows_if_downloaded: list[str] = field(default_factory=list)  # added unless `rows=` is passed
+    featured: list[str] = field(default_factory=list)  # rows for the figures that hold only a few
+    columns: list[str] = field(default_factory=list)  # sets of scenes, corpora or manifests
     headings: dict[str, str] = field(default_factory=dict)  # by column
-    test_scenes: int = 2000  # for each column
+    test_scenes: int = 2000  # for each simulated column
+    test_recordings: int | None = None  # for each recorded one, evenly spread; None for all
     fewer_scenes: dict[str, int] = field(default_factory=dict)  # limits, by row or column
     split: str = "test"  # "val" for choosing between designs
     test_seed: int = 0  # apart from `seed`, so that retrained models meet the same scenes
     picker: str = "local-maxima"
-    published: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # MAE and ACC10
+    published: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # by row and column
     notes: list[str] = field(default_factory=list)
 
     def check(self) -> None:
+        if self.kind not in ("accuracy", "cost"):
+            raise unknown("kind of table", self.kind, ("accuracy", "cost"))
         if self.picker not in PICKERS:
             raise unknown("picker", self.picker, PICKERS)
         if self.split not in ("val", "test"):
             raise unknown("split", self.split, ("val", "test"))
         if (
             not (self.rows and self.columns)
-            or min([self.test_scenes, *self.fewer_scenes.values()]) < 1
+            or min([self.test_scenes, self.test_recordings or 1, *self.fewer_scenes.values()]) < 1
         ):
             raise InputError("A table needs at least one row, one column and one test scene.")

@@ -6,7 +6,7 @@ from torch import Tensor
 from torchmetrics import Metric
 
 from data_modules.arrays import circular_distance_deg
-from data_modules.example import Example
+from data_modules.example import Truth
 from ssl_bench.decoding import pick_peaks
 from ssl_bench.labels import frame_labels
 from ssl_bench.timing import Timing, latest_frames
@@ -23,24 +23,27 @@ def matched_error_deg(truth: np.ndarray, estimates: np.ndarray) -> np.ndarray:
 
 
 def frame_errors(
-    spectrum: np.ndarray, times_s: np.ndarray, example: Example, picker: str = "local-maxima"
+    spectrum: np.ndarray, times_s: np.ndarray, truth: Truth, picker: str = "local-maxima"
 ) -> Tensor:
     """The error on each active label frame, of the latest estimate made by then.
 
     Before a model's first estimate, it is scored on an empty spectrum.
     """
-    labels = frame_labels(example, LABEL_TIMING)
+    labels = frame_labels(truth, LABEL_TIMING)
     active, azimuth_deg = labels.active.cpu().numpy().T, labels.azimuth_deg.cpu().numpy().T
     counts = active.sum(1)
     latest = latest_frames(times_s, LABEL_TIMING.times_s(len(counts)))
-    peaks = pick_peaks(np.pad(spectrum, ((1, 0), (0, 0))), counts.max(initial=0), picker)[
-        latest + 1
+    pieces = [
+        np.zeros((1, spectrum.shape[1])),
+        *np.array_split(spectrum, 1 + len(spectrum) // 4096),
     ]
+    peaks = np.concatenate([pick_peaks(piece, counts.max(initial=0), picker) for piece in pieces])
+    peaks = peaks[latest + 1]
     errors = np.zeros(len(counts))
     for count in np.unique(counts[counts > 0]):
         frames = counts == count
-        truth = azimuth_deg[frames][active[frames]].reshape(-1, count)
-        errors[frames] = matched_error_deg(truth, peaks[frames, :count])
+        azimuths = azimuth_deg[frames][active[frames]].reshape(-1, count)
+        errors[frames] = matched_error_deg(azimuths, peaks[frames, :count])
     return torch.from_numpy(errors[counts > 0])
 
 

@@ -1,6 +1,7 @@
 """GI-DOAEnet (Baek, Chang and Cohen, 2025)."""
 
 import math
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -20,41 +21,81 @@ from ssl_bench.models.layers import (
 from ssl_bench.state import State
 from ssl_bench.timing import Timing
 
-_ENCODINGS = ("PM", "FM")
+_ENCODINGS = (
+    "PM",
+    "FM",
+    "none",
+    "add-cartesian",
+    "add-spherical",
+    "linear-cartesian",
+    "linear-spherical",
+)
 _ALPHA, _BETA = 7, 4
 _HEAD_SIZE = 8
 
 
-def position_encoding(mics: Tensor, width: int, encoding: str) -> Tensor:
-    """Eqs. 2-4: `[batch, channels, width]`."""
-    x, y, z = mics[..., None].unbind(-2)
-    level = torch.hypot(x, y)
-    ramp = _BETA * torch.arange(width // 4, device=mics.device) / (width // 4)
-    waves = []
-    for angle in (torch.atan2(y, x), torch.atan2(level, z)):
-        phase = 2 * math.pi * ramp + angle if encoding == "PM" else angle * ramp
-        waves += [phase.cos(), phase.sin()]
-    return _ALPHA * torch.hypot(level, z) * torch.cat(waves, -1)
+class PositionEncoding(nn.Module):
+    """Eqs. 2-4, or one of section V-B's alternatives: `[batch, channels, 3]` to `width`."""
+
+    def __init__(self, kind: str, width: int) -> None:
+        super().__init__()
+        if kind not in _ENCODINGS:
+            raise unknown("encoding", kind, _ENCODINGS)
+        self.kind, self.width = kind, width
+        self.linear = nn.Linear(3, width) if kind.startswith("linear") else None
+
+    def forward(self, mics: Tensor) -> Tensor:
+        x, y, z = mics[..., None].unbind(-2)
+        level = (x * x + y * y).sqrt()
+        distance, angles = (
+            mics.norm(dim=-1, keepdim=True),
+            (torch.atan2(y, x), torch.atan2(level, z)),
+        )
+        if self.kind in ("PM", "FM"):
+            ramp = _BETA * torch.arange(self.width // 4, device=mics.device) / (self.width // 4)
+            phases = [2 * math.pi * ramp + a if self.kind == "PM" else a * ramp for a in angles]
+            return (
+                _ALPHA
+                * distance
+                * torch.cat([f(p) for p in phases for f in (torch.cos, torch.sin)], -1)
+            )
+        values = torch.cat([distance, *angles], -1) if self.kind.endswith("spherical") else mics
+        if self.linear:
+            return self.linear(values)
+        return nn.functional.pad(values, (0, self.width - 3)) * (self.kind != "none")
 
 
-def aggregate_channels(x: Tensor) -> Tensor:
-    """CWSA, eqs. 16-19: `[batch, channels, frames, width]` to `[batch, frames, 2 * width]`."""
-    weighted = x.softmax(1) * x
-    total = weighted.sum(1, keepdim=True)
-    variance = (weighted - total / x.shape[1]).square().sum(1) / (x.shape[1] - 1)
-    # The root has no gradient at zero, where all channels agree.
-    return torch.cat([total[:, 0], (variance + 1e-14).sqrt()], -1)
+@dataclass(frozen=True)
+class ChannelAggregation:
+    """CWSA, eqs. 16-19: `[batch, channels, frames, width]` to `[batch, frames, parts * width]`."""
+
+    softmax: bool
+    deviation: bool
+
+    @property
+    def parts(self) -> int:
+        return 1 + self.deviation
+
+    def __call__(self, x: Tensor) -> Tensor:
+        weighted = x.softmax(1) * x if self.softmax else x
+        total = weighted.sum(1)
+        if not self.deviation:
+            return total
+        variance = (weighted - total[:, None] / x.shape[1]).square().sum(1) / (x.shape[1] - 1)
+        # The root has no gradient at zero, where all channels agree.
+        return torch.cat([total, (variance + 1e-14).sqrt()], -1)
 
 
 class DualPathBlock(nn.Module):
     """Attention over microphones, then a GRU over time."""
 
-    def __init__(self, width: int, order_invariant: bool) -> None:
+    def __init__(self, width: int, aggregate: ChannelAggregation, order_invariant: bool) -> None:
         super().__init__()
+        self.aggregate = aggregate
         self.order_invariant = order_invariant
         self.project, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.attention_norm = layer_norm(width)
-        self.rnn = nn.GRU(2 * width, width, num_layers=2)
+        self.rnn = nn.GRU(aggregate.parts * width, width, num_layers=2)
         self.linear, self.rnn_norm = nn.Linear(width, width), layer_norm(width)
         nn.init.xavier_uniform_(self.project.weight)
         nn.init.zeros_(self.project.bias)
@@ -68,7 +109,7 @@ class DualPathBlock(nn.Module):
         if not self.order_invariant:
             heard = heard.mT.reshape(heard.shape)
         x = x + self.attention_norm(heard).unflatten(0, (len(x), -1)).transpose(1, 2)
-        over_time = recur(self.rnn, aggregate_channels(x), state)
+        over_time = recur(self.rnn, self.aggregate(x), state)
         return x + self.rnn_norm(self.linear(elu(over_time)))[:, None]
 
 
@@ -76,7 +117,14 @@ class GIDOAEnet(SpectrumModel):
     timing = Timing(pads_end=True)
 
     def __init__(
-        self, encoding: str = "PM", width: int = 128, blocks: int = 4, order_invariant: bool = False
+        self,
+        encoding: str = "PM",
+        width: int = 128,
+        blocks: int = 4,
+        order_invariant: bool = False,
+        polar_input: bool = False,
+        cwsa_softmax: bool = True,
+        cwsa_deviation: bool = True,
     ) -> None:
         """By default this is the authors' released network, which depends on microphone order.
 
@@ -84,28 +132,32 @@ class GIDOAEnet(SpectrumModel):
         each microphone's features out among all of them. `order_invariant` follows eq. 14 instead.
         """
         super().__init__()
-        if encoding not in _ENCODINGS:
-            raise unknown("encoding", encoding, _ENCODINGS)
-        self.encoding, self.width, self.order_invariant = encoding, width, order_invariant
+        self.order_invariant, self.polar_input = order_invariant, polar_input
+        self.encoding = PositionEncoding(encoding, width)
+        self.aggregate = ChannelAggregation(cwsa_softmax, cwsa_deviation)
         features = self.timing.window + 2
         self.input_norm = FrameBatchNorm(features)
         self.input_conv, self.conv_norm = CausalConv1d(features, width), FrameBatchNorm(width)
         self.extractor = nn.ModuleList(
             ResidualConvBlock(width, 2**i, FrameBatchNorm) for i in range(4)
         )
-        self.dual_path = nn.ModuleList(DualPathBlock(width, order_invariant) for _ in range(blocks))
-        self.mapping = SpectrumMapping(2 * width)
-
-    def prepare(self, mics: Tensor) -> Geometry:
-        return (position_encoding(mics, self.width, self.encoding),)
+        self.dual_path = nn.ModuleList(
+            DualPathBlock(width, self.aggregate, order_invariant) for _ in range(blocks)
+        )
+        self.mapping = SpectrumMapping(self.aggregate.parts * width)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        parts = torch.view_as_real(stft(audio.flatten(0, 1), self.timing))
-        x = self.input_norm(parts.mT.flatten(2))
+        spectra = stft(audio.flatten(0, 1), self.timing)
+        parts = (
+            [spectra.abs(), spectra.angle()]
+            if self.polar_input
+            else torch.view_as_real(spectra).unbind(-1)
+        )
+        x = self.input_norm(torch.cat(parts, -1))
         x = self.conv_norm(elu(self.input_conv(x, state)))
         for block in self.extractor:
             x = block(x, state)
-        x = x.unflatten(0, audio.shape[:2])
+        x, positions = x.unflatten(0, audio.shape[:2]), self.encoding(geometry[0])
         for block in self.dual_path:
-            x = block(x, geometry[0], state)
-        return Estimate.from_logits(*self.mapping(aggregate_channels(x), state))
+            x = block(x, positions, state)
+        return Estimate.from_logits(*self.mapping(self.aggregate(x), state))

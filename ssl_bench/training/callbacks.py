@@ -49,7 +49,11 @@ class KeepModel(Callback):
         about = {
             **self.about,
             "scenes": self.about["scenes"] + trainer.global_step * recipe.batch_size,
-            "val_mae_deg": float(trainer.callback_metrics["val/mae_deg"]),
+            "scores": {
+                key: float(value)
+                for key, value in trainer.callback_metrics.items()
+                if key.startswith("val/")
+            },
         }
         return checkpoint.describe(module.model, model.name, model.options, about)
 

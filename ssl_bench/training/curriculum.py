@@ -61,7 +61,11 @@ class Beamwidths(Callback):
     def at(self, epoch: int) -> list[float]:
         recipe = self.recipe
         return [
-            float(np.interp(epoch, recipe.narrowing_epochs, [first, recipe.last_beamwidth_deg]))
+            float(
+                np.interp(
+                    epoch, recipe.narrowing_epochs, [first, recipe.last_beamwidth_deg or first]
+                )
+            )
             for first in recipe.first_beamwidths_deg
         ]
 

@@ -1,33 +1,38 @@
 """Training a run, or going on with one that was stopped."""
 
+import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import filelock
 import torch
 from lightning import Trainer
 from lightning.pytorch.callbacks import ModelCheckpoint
-from lightning.pytorch.loggers import CSVLogger, Logger, WandbLogger
+from lightning.pytorch.loggers import CSVLogger
+from lightning.pytorch.plugins.environments import LightningEnvironment, SLURMEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from data_modules.errors import InputError
 from data_modules.simulated import Phase, SimulatedDataModule
 from ssl_bench import checkpoint
+from ssl_bench.config.schema import Machine
 from ssl_bench.progress import console
+from ssl_bench.saved import about_weights
 from ssl_bench.training.callbacks import AtomicCheckpoints, KeepModel, ShowProgress
 from ssl_bench.training.curriculum import Beamwidths, GeometryStages
 from ssl_bench.training.module import SpectrumModule
 from ssl_bench.training.quiet import hide_advice
-from ssl_bench.training.runs import Run
+from ssl_bench.training.runs import Run, launched_ranks, leads
+from ssl_bench.training.wandb_logs import WandbReport, wandb_logger
 
 
 def fit(run: Run) -> None:
     """Leave the trained model at `run.model_path`. A finished run is left as it is."""
-    with _claimed(run):
-        run.record_config()
+    with _claimed(run) if leads() else nullcontext():
+        if leads():
+            run.record_config()
         if run.finished:
             return
         module, about = _starting_point(run)
@@ -40,7 +45,10 @@ def fit(run: Run) -> None:
                 datamodule=data_module(run),
                 ckpt_path=resumable if resumable.exists() else None,
             )
-        chosen.replace(run.model_path)
+        if leads():
+            chosen.replace(run.model_path)
+        if launched_ranks() > 1:
+            trainer.strategy.barrier()  # a run that continues from this one needs the file
 
 
 def data_module(run: Run) -> SimulatedDataModule:
@@ -79,7 +87,7 @@ def _starting_point(run: Run) -> tuple[SpectrumModule, dict[str, Any]]:
     }
     if start:
         checkpoint.with_weights(model, run.open_model(start).state_dict(), start)
-        about["scenes"] = checkpoint.read(start).get("about", {}).get("scenes", 0)
+        about["scenes"] = about_weights(start).get("scenes", 0)
     return SpectrumModule(model, run.experiment.training), about
 
 
@@ -88,11 +96,16 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
     resumable = ModelCheckpoint(
         run.folder, "last", save_on_train_epoch_end=True, enable_version_counter=False
     )
+    strategy, environment = _distribution(machine)
     try:
         return Trainer(
             accelerator=machine.accelerator,
             devices=machine.devices,
-            strategy="ddp_spawn" if machine.devices > 1 else "auto",
+            num_nodes=machine.nodes,
+            strategy=strategy,
+            sync_batchnorm=strategy != "auto"
+            and machine.accelerator != "cpu"
+            and torch.cuda.is_available(),
             max_epochs=recipe.epochs,
             gradient_clip_val=recipe.clip_norm,
             callbacks=[
@@ -100,10 +113,15 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
                 Beamwidths(recipe),
                 keep,
                 ShowProgress(experiment),
+                *([WandbReport()] if experiment.wandb.enabled else []),
                 resumable,
             ],
-            plugins=[AtomicCheckpoints()],
-            logger=_loggers(run),
+            plugins=[AtomicCheckpoints(), *environment],
+            # Each start logs to a new `logs/version_N`, so a resume overwrites nothing.
+            logger=[
+                CSVLogger(run.folder, "logs"),
+                *([wandb_logger(run)] if experiment.wandb.enabled else []),
+            ],
             log_every_n_steps=min(25, recipe.steps_per_epoch),
             reload_dataloaders_every_n_epochs=1,
             use_distributed_sampler=False,
@@ -115,20 +133,20 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
         raise InputError(f"The machine settings cannot be used: {error}") from None
 
 
-def _loggers(run: Run) -> list[Logger]:
-    """Each start of a run logs to a new `logs/version_N`, so a resume overwrites nothing."""
-    loggers: list[Logger] = [CSVLogger(run.folder, "logs")]
-    if (wandb := run.experiment.wandb).enabled:
-        loggers.append(
-            WandbLogger(
-                name=run.folder.name,
-                save_dir=run.folder,
-                project=wandb.project,
-                entity=wandb.entity,
-                config=asdict(run.experiment),
-            )
+def _distribution(machine: Machine) -> tuple[str, list[Any]]:
+    """The strategy, and the cluster's environment where Lightning's own choice would not do."""
+    launched, wanted = launched_ranks(), machine.devices * machine.nodes
+    if launched == 1 and machine.nodes == 1:
+        spawn = "ddp_spawn_find_unused_parameters_true"
+        return spawn if wanted > 1 else "auto", [LightningEnvironment()]
+    if launched != wanted:
+        raise InputError(
+            f"{launched} processes were started, but machine.devices times machine.nodes is "
+            f"{wanted}. Start one for each device, with srun or torchrun."
         )
-    return loggers
+    # A requeued job resumes from last.ckpt; Lightning's own requeue would stop in mid-epoch.
+    slurm = [] if "WORLD_SIZE" in os.environ else [SLURMEnvironment(auto_requeue=False)]
+    return "ddp_find_unused_parameters_true", slurm
 
 
 @contextmanager

@@ -49,7 +49,7 @@ class SpectrumModule(lightning.LightningModule):
     def step(self, batch: Example) -> tuple[Tensor, Estimate]:
         geometry = self.model.prepare(torch.as_tensor(batch.mics))
         estimate = self.model(batch.audio, geometry, State())
-        labels = frame_labels(batch, self.model.timing)
+        labels = frame_labels(batch.truth, self.model.timing)
         return spectrum_loss(
             estimate, labels, batch, self.beamwidths_deg, self.recipe.loss
         ), estimate
@@ -59,15 +59,16 @@ class SpectrumModule(lightning.LightningModule):
         self.log("train/loss", loss, on_epoch=True, on_step=True, batch_size=1, sync_dist=True)
         return loss
 
-    def validation_step(self, batch: Example) -> None:
-        """Validation batches hold one scene."""
+    def validation_step(self, batch: Example) -> Tensor:
+        """Validation batches hold one scene. Returns its spectrum, for pictures."""
         loss, estimate = self.step(batch)
         example = Example._make(torch.as_tensor(field)[0].cpu().numpy() for field in batch)
         spectrum = fold_spectrum(estimate.spectrum[0].cpu().numpy(), Ambiguity.of(example.mics))
-        errors = frame_errors(spectrum, self.model.timing.times_s(len(spectrum)), example)
+        errors = frame_errors(spectrum, self.model.timing.times_s(len(spectrum)), example.truth)
         self.val_loss.update(loss)
         self.val_mae.update(errors)
         self.val_acc.update(errors)
+        return estimate.spectrum[0]
 
     def on_validation_epoch_end(self) -> None:
         metrics = {"loss": self.val_loss, "mae_deg": self.val_mae, "acc10_percent": self.val_acc}

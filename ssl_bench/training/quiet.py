@@ -3,7 +3,13 @@
 import logging
 import warnings
 
-_ADVICE = ("does not have many workers", "exists and is not empty", "LeafSpec", "sync_dist=True")
+_ADVICE = (
+    "does not have many workers",
+    "exists and is not empty",
+    "LeafSpec",
+    "sync_dist=True",
+    "srun",
+)
 
 
 def hide_advice() -> None:

@@ -2,19 +2,22 @@
 
 import hashlib
 import json
+import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from data_modules.audio import SAMPLE_RATE
+from data_modules.errors import InputError
 from data_modules.scenes import SceneSet
-from data_modules.sources import Sources
-from data_modules.storage import write_text
-from ssl_bench import checkpoint
-from ssl_bench.config import Experiment, experiment_names, load_experiment
+from data_modules.sources import Sources, open_sources
+from data_modules.storage import data_root, write_text
+from ssl_bench.config import Experiment, load_experiment, packaged_names
 from ssl_bench.models import SpectrumModel, build_model
-from ssl_bench.saved import find_weights, open_weights
+from ssl_bench.saved import about_weights, find_weights, open_weights, shipped_names
 
 
 def digest(value: Any) -> str:
@@ -25,16 +28,52 @@ def file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def launched_ranks() -> int:
+    """How many copies of this process torchrun or srun started."""
+    return int(os.environ.get("WORLD_SIZE") or os.environ.get("SLURM_STEP_NUM_TASKS") or 1)
+
+
+def leads() -> bool:
+    """Whether this is the one process that writes."""
+    return launched_ranks() == 1 or int(os.environ.get("RANK") or os.environ["SLURM_PROCID"]) == 0
+
+
+def training_run(name: str, overrides: Sequence[str]) -> "Run":
+    """The run that trains an experiment, even one whose weights are shipped."""
+    experiment = load_experiment(name, overrides)
+    experiment.model.weights = None
+    run = Run(experiment, open_sources(experiment.data.sources, experiment.data.root))
+    if not run.trains:
+        raise InputError(
+            f"{experiment.name} has nothing to train. Use it with `evaluate` or `localize`."
+        )
+    return run
+
+
+def given_weights(experiment: Experiment) -> str:
+    """`model.weights`, in which `{root}` stands for the data root."""
+    weights = experiment.model.weights or ""
+    return (
+        weights.replace("{root}", str(data_root(experiment.data.root)))
+        if "{root}" in weights
+        else weights
+    )
+
+
 class Run:
     """Building one checks the model and its scenes, and does no long work."""
 
     def __init__(self, experiment: Experiment, sources: Sources) -> None:
         self.experiment, self.sources = experiment, sources
         model = experiment.model
-        self.given = find_weights(model.weights) if model.weights else None
+        self.given = find_weights(given_weights(experiment)) if model.weights else None
         self.initial = self.open_model(self.given) if self.given else self.new_model()
         self.trains = not self.given and any(p.requires_grad for p in self.initial.parameters())
         self.learned = self.trains or self.given is not None
+        if self.trains and self.initial.timing.sample_rate != SAMPLE_RATE:
+            raise InputError(
+                f"Scenes are at {SAMPLE_RATE} Hz, so {model.name} must be too, to train."
+            )
         self.start = self._find_start() if self.trains else None
         self.folder = Path(experiment.runs) / f"{experiment.name}-{digest(self._identity())}"
         self.model_path = self.given or self.folder / "model.pt"
@@ -55,7 +94,7 @@ class Run:
 
     def about(self) -> dict[str, Any]:
         """How the finished model was made; empty for a method that learns nothing."""
-        return checkpoint.read(self.model_path).get("about", {}) if self.learned else {}
+        return about_weights(self.model_path) if self.learned else {}
 
     def lineage(self) -> list["Run"]:
         """The runs that this one continues from, and then itself."""
@@ -77,11 +116,15 @@ class Run:
         start = self.experiment.training.start_from
         if start is None:
             return None
-        if start not in experiment_names():
+        if start in shipped_names() or start not in packaged_names("models"):
             return find_weights(start)
         earlier = load_experiment(start, [f"profile={self.experiment.profile}"])
-        for shared in ("data", "seed", "machine", "wandb", "runs"):
+        for shared in ("seed", "machine", "wandb", "runs"):
             setattr(earlier, shared, getattr(self.experiment, shared))
+        earlier.data.root, earlier.data.sources = (
+            self.experiment.data.root,
+            self.experiment.data.sources,
+        )
         earlier.model.options = self.experiment.model.options
         return Run(earlier, self.sources)
 

@@ -108,7 +108,7 @@ def test_measured_responses_keep_their_directions(embedded, tmp_path):
         lines.append(f"{azimuth}.wav,array.csv,{azimuth},")
     (tmp_path / "manifest.csv").write_text("\n".join(lines))
     settings = SceneSettings(
-        rooms="measured", responses=[ResponseGroup("manifest.csv")], channels=[4, 5], **CLEAR
+        backend="measured", responses=[ResponseGroup("manifest.csv")], channels=[4, 5], **CLEAR
     )
     for example in map(SceneSet(settings, embedded, "test", root=".").example, range(4)):
         assert len(example.mics) in (4, 5) and Ambiguity.of(example.mics).shape == "solid"

@@ -7,7 +7,7 @@ import soundfile
 import data_modules.sources
 from data_modules.errors import InputError
 from data_modules.sources import SPLITS, open_sources
-from data_modules.sources.vad import voiced_samples
+from data_modules.vad import voiced_samples
 from tests.helpers import speech
 
 

@@ -1,13 +1,13 @@
 import pytest
 
 from data_modules.errors import InputError
-from ssl_bench.config import experiment_names, load_experiment, load_table
+from ssl_bench.config import load_experiment, load_table, packaged_names
 from ssl_bench.training.curriculum import Beamwidths
 
 
 @pytest.mark.parametrize("profile", ["smoke", "quick", "paper"])
 def test_every_packaged_experiment_loads_with_valid_scenes(profile):
-    for name in experiment_names():
+    for name in packaged_names("models"):
         experiment = load_experiment(name, [f"profile={profile}"])
         for stage in experiment.training.stages:
             for scenes in (*stage.scenes, stage.validation):

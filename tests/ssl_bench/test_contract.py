@@ -9,7 +9,7 @@ import ssl_bench
 from data_modules.arrays import load_array
 from data_modules.example import Example
 from ssl_bench import checkpoint
-from ssl_bench.config import experiment_names, load_experiment
+from ssl_bench.config import load_experiment, packaged_names
 from ssl_bench.models import build_model, model_names
 from ssl_bench.state import State
 from ssl_bench.training.module import SpectrumModule
@@ -44,7 +44,7 @@ def test_the_contract_covers_every_model():
     assert {load_experiment(name).model.name for name in EXPERIMENTS + CLASSICAL} == set(
         model_names()
     )
-    assert set(EXPERIMENTS + CLASSICAL) <= set(experiment_names())
+    assert set(EXPERIMENTS + CLASSICAL) <= set(packaged_names("models"))
 
 
 @pytest.mark.parametrize(

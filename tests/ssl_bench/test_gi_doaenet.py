@@ -56,4 +56,4 @@ def test_a_renamed_file_needs_its_encoding():
     write_authors_file("renamed.tar")
     with pytest.raises(ssl_bench.InputError, match="encoding"):
         ssl_bench.load("renamed.tar")
-    assert ssl_bench.load("renamed.tar", encoding="FM").model.encoding == "FM"
+    assert ssl_bench.load("renamed.tar", encoding="FM").model.encoding.kind == "FM"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from data_modules.example import Example
+from data_modules.example import Truth
 from ssl_bench.decoding import pick_peaks
 from ssl_bench.labels import beams, frame_labels
 from ssl_bench.metrics import (
@@ -20,7 +20,7 @@ from tests.helpers import off_by
 
 def labelled(voiced, azimuths):
     steps = np.repeat(np.array(azimuths, np.float32)[:, None], voiced.shape[1] // 128, 1)
-    return Example(np.zeros((2, voiced.shape[1])), np.eye(2, 3), voiced, steps, steps * np.nan)
+    return Truth(voiced, steps, steps * np.nan)
 
 
 def test_errors_are_circular_and_take_the_best_pairing():

@@ -88,8 +88,8 @@ def test_the_curriculum_advances_and_no_scene_repeats(embedded, watched):
     assert [e.beamwidth for e in epochs] == [16, 16, 12.625, 9.25, 5.875, 2.5]
     assert len({scene for step in watched.steps.values() for scene in step.scenes}) == 24
     assert "val/mae_deg" in (run.folder / "logs/version_0/metrics.csv").read_text()
-    assert ssl_bench.load(run.folder).model.encoding == "PM"
-    assert ssl_bench.load(run.folder / "last.ckpt").model.encoding == "PM"
+    assert ssl_bench.load(run.folder).model.encoding.kind == "PM"
+    assert ssl_bench.load(run.folder / "last.ckpt").model.encoding.kind == "PM"
 
 
 def test_the_rate_falls_after_two_epochs_without_progress():
@@ -114,15 +114,6 @@ def test_a_runs_folder_follows_whatever_changes_its_result(embedded):
         "data.scenes.snr_db=[0,1]",
     ]
     assert len({folder(), *map(folder, changes)}) == 5
-
-
-def test_wandb_gets_a_run_on_request(embedded, monkeypatch):
-    monkeypatch.setenv("WANDB_MODE", "offline")
-    monkeypatch.setenv("WANDB_ERROR_REPORTING", "false")
-    run = make_run(embedded, "wandb.enabled=true", "training.epochs=1")
-    fit(run)
-    (log,) = run.folder.glob("wandb/offline-run-*/*.wandb")
-    assert b"val/mae_deg" in log.read_bytes()
 
 
 def test_soap_solves_a_badly_conditioned_problem_that_adam_does_not():

@@ -1,7 +1,5 @@
-"""Pictures of spectra, tracks and results."""
+"""The picture that `localize --plot` draws."""
 
-import io
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +11,6 @@ from data_modules.storage import atomic
 from ssl_bench.streaming import Result
 
 _MOST_COLUMNS = 2000
-
-Bar = tuple[str, tuple[float, float, float] | None, float | None, bool]
-"""A label; MAE with its interval; the paper's MAE; whether it is barely trained."""
 
 
 def check_picture_path(path: Path) -> None:
@@ -59,27 +54,3 @@ def plot_results(results: list[tuple[str, Result]], path: Path) -> None:
             axes.legend(markerscale=5, fontsize="small", loc="upper right")
     with atomic(path) as scratch:
         figure.savefig(scratch, dpi=110)
-
-
-def error_bars_svg(columns: Mapping[str, Sequence[Bar]]) -> bytes:
-    """A panel for each column of a table."""
-    rows = len(next(iter(columns.values())))
-    figure = Figure((3 + 2.4 * len(columns), 1.3 + 0.32 * rows), layout="constrained")
-    panels = figure.subplots(1, len(columns), sharex=True, sharey=True, squeeze=False)[0]
-    for axes, (heading, bars) in zip(panels, columns.items(), strict=True):
-        for place, (_, mae, published, barely_trained) in enumerate(bars):
-            if mae:
-                axes.barh(place, mae[0], color="#c5cbd3" if barely_trained else "#5b9bd5")
-                axes.plot(mae[1:], [place, place], color="black", linewidth=1)
-            if published is not None:
-                axes.plot(published, place, "D", color="#c0392b", markersize=4)
-        axes.set_title(heading, parse_math=False)
-        axes.set_yticks(range(rows), [bar[0] for bar in bars], parse_math=False)
-        axes.set_ylim(rows - 0.5, -0.5)
-    figure.supxlabel(
-        "MAE in degrees. Lines: 95% intervals. Diamonds: the paper. Grey: barely trained.",
-        size="small",
-    )
-    picture = io.BytesIO()
-    figure.savefig(picture, format="svg", metadata={"Date": None})
-    return picture.getvalue()

@@ -1,0 +1,89 @@
+"""Labelled audio that is read only when it is used."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from data_modules.audio import SAMPLE_RATE, open_audio, read_blocks
+from data_modules.errors import InputError
+from data_modules.example import DIRECTION_STEP, Truth
+
+_BLOCK_S = 8
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Directions are as they were, even where the array confuses them with their mirror image."""
+
+    name: str
+    mics: np.ndarray
+    sample_rate: int
+    blocks: Callable[[], Iterator[np.ndarray]]
+    truth: Callable[[], Truth | tuple[float, ...]]  # azimuths alone label the whole clip
+    facts: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Recordings by number. Listing them checks that their files are there."""
+
+    size: int
+    recording: Callable[[int], Recording]
+    identity: Any  # everything that decides the recordings, in plain containers
+    notes: Sequence[str] = ()  # for any report on them
+
+
+class AudioFiles:
+    """One multichannel file, or one file for each channel."""
+
+    def __init__(self, paths: list[Path], microphones: int) -> None:
+        self.paths, layouts, channels = paths, set(), 0
+        for path in paths:
+            with open_audio(path) as file:
+                layouts.add((file.samplerate, file.frames))
+                channels += file.channels
+        if len(layouts) > 1:
+            raise InputError(
+                f"'{paths[0]}' and its other channels differ in rate or length. Fetch them again."
+            )
+        if channels != microphones:
+            raise InputError(
+                f"'{paths[0]}' has {channels} channels and its array {microphones} microphones. "
+                "Keep only the microphones' channels, or correct the array."
+            )
+        self.sample_rate, frames = layouts.pop()
+        self.samples = round(frames * SAMPLE_RATE / self.sample_rate)  # at the labels' rate
+
+    def blocks(self) -> Iterator[np.ndarray]:
+        with ExitStack() as stack:
+            files = [stack.enter_context(open_audio(path)) for path in self.paths]
+            for parts in zip(
+                *(read_blocks(file, _BLOCK_S * self.sample_rate) for file in files), strict=True
+            ):
+                if not np.isfinite(block := np.concatenate(parts)).all():
+                    raise InputError(
+                        f"'{self.paths[0]}' holds NaN or infinite samples. Export it again."
+                    )
+                yield block
+
+    @property
+    def step_times_s(self) -> np.ndarray:
+        """When a `Truth` of this audio gives its directions."""
+        return np.arange(0, self.samples, DIRECTION_STEP) / SAMPLE_RATE
+
+
+def listed(
+    recordings: Sequence[Recording], files: Sequence[Path], settings: Any, notes: Sequence[str]
+) -> Corpus:
+    """A corpus whose identity follows its settings and the names and sizes of its files."""
+    identity = [settings, [(path.name, path.stat().st_size) for path in files]]
+    return Corpus(len(recordings), recordings.__getitem__, identity, notes)
+
+
+def fitted(voiced: np.ndarray, samples: int) -> np.ndarray:
+    """Labels cut, or padded with silence, to the audio's length."""
+    return np.pad(voiced[:samples], (0, max(0, samples - len(voiced))))

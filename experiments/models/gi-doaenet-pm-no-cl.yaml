@@ -1,0 +1,4 @@
+extends: gi-doaenet-pm
+label: GI-DOAEnet (PM) w/o curriculum learning
+training:
+  last_beamwidth_deg: null

@@ -1,0 +1,91 @@
+"""What a column or `--data` names: a set of scenes, a recorded corpus or a manifest."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from data_modules.corpora import rsl2019
+from data_modules.corpora.locata import read_locata
+from data_modules.corpora.manifest import manifest_corpus
+from data_modules.corpora.realman import read_realman
+from data_modules.corpora.recording import Corpus
+from data_modules.errors import InputError, unknown
+from data_modules.scenes import SceneSet
+from data_modules.sources import Sources, open_sources
+from data_modules.storage import data_root
+from ssl_bench.bench.calibration import find_orientation
+from ssl_bench.config import DataConfig, Recorded
+from ssl_bench.saved import trained_shipped_weights
+
+
+class Material:
+    def __init__(self, data: DataConfig, split: str, seed: int, for_shipped: bool) -> None:
+        """`for_shipped` leaves out, for every model alike, what the shipped weights trained on."""
+        self._data, self._split, self._seed, self._for_shipped = data, split, seed, for_shipped
+
+    @cached_property
+    def sources(self) -> Sources:
+        return open_sources(self._data.sources, self._data.root)
+
+    @cached_property
+    def _test_sources(self) -> Sources:
+        if not self._for_shipped:
+            return self.sources
+        return self.sources.without(
+            lambda clip: trained_shipped_weights(clip.name), "known to the shipped weights"
+        )
+
+    def is_simulated(self, name: str) -> bool:
+        return name in self._data.sets
+
+    def corpus(self, name: str, limit: int | None) -> Corpus:
+        """At most `limit` items. Raises `MissingCorpus` for a recorded corpus that is absent."""
+        data = self._data
+        if self.is_simulated(name):
+            assert limit is not None
+            return SceneSet(
+                data.sets[name], self._test_sources, self._split, self._seed, data.root
+            ).as_corpus(limit)
+        if name in data.recorded:
+            whole = _recorded(name, data.recorded[name], data_root(data.root))
+        elif Path(name).suffix or Path(name).exists():
+            whole = manifest_corpus(
+                Path(name) / "manifest.csv" if Path(name).is_dir() else Path(name)
+            )
+        else:
+            raise unknown(
+                "data (no manifest, set of scenes or corpus)", name, [*data.sets, *data.recorded]
+            )
+        if limit is None or limit >= whole.size:
+            return whole
+        chosen = np.linspace(0, whole.size - 1, limit).round().astype(int).tolist()
+        note = f"Of the {whole.size} recordings of '{name}', {limit} evenly spread ones are scored."
+        return replace(
+            whole,
+            size=limit,
+            recording=lambda index: whole.recording(chosen[index]),
+            identity=[whole.identity, limit],
+            notes=[*whole.notes, note],
+        )
+
+
+def _recorded(name: str, settings: Recorded, root: Path) -> Corpus:
+    if not settings.splits:
+        raise InputError(f"data.recorded.{name}.splits is empty. Name at least one.")
+    if settings.corpus == "locata":
+        return read_locata(root, settings.array, settings.tasks, settings.splits)
+    if settings.corpus == "realman":
+        return read_realman(root, settings.splits, settings.channels)
+    if settings.corpus != "rsl2019":
+        raise unknown("corpus", settings.corpus, ("locata", "realman", "rsl2019"))
+    if settings.orientation not in (choices := ("auto", *rsl2019.ORIENTATIONS)):
+        raise unknown("orientation", settings.orientation, choices)
+    files = [file for split in settings.splits for file in rsl2019.speech_files(root, split)]
+    orientation, report = settings.orientation, f"the orientation {settings.orientation} was given"
+    if orientation == "auto":
+        orientation, report = find_orientation(files)
+    return rsl2019.read_rsl2019(
+        files, orientation, f"RSL2019 {' and '.join(settings.splits)}: {report}."
+    )

@@ -1,0 +1,1 @@
+"""Pictures of spectra, tracks and results."""
