@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,19 +14,22 @@ from data_modules.storage import read_text
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    comment: bool  # the line starts with "# "; a bare # may begin a file's name or #DIV/0!
 
 
 def split_rows(path: Path, delimiter: str) -> list[Row]:
-    """The rows that hold something, without `#` comment lines. A space means any white space."""
+    """The rows that hold something. A space as the delimiter means any white space."""
     rows = []
     for number, line in enumerate(read_text(path).splitlines(), 1):
+        comment = re.match(r"\s*#+(\s|$)", line)
+        line = line[comment.end() :] if comment else line
         if delimiter == " ":
             cells = line.split()
         else:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         cells = [cell.strip() for cell in cells]
-        if any(cells) and not cells[0].startswith("#"):
-            rows.append(Row(number, cells))
+        if any(cells):
+            rows.append(Row(number, cells, bool(comment)))
     return rows
 
 

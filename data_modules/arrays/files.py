@@ -29,7 +29,8 @@ def _read_document(path: Path) -> tuple[Any, str | None]:
     try:
         document = parse(read_text(path))
     except (json.JSONDecodeError, yaml.YAMLError) as error:
-        raise InputError(f"'{path}' cannot be parsed: {error}. Correct its syntax.") from None
+        cause = " ".join(str(error).split())
+        raise InputError(f"'{path}' cannot be parsed: {cause}. Correct its syntax.") from None
     if not isinstance(document, dict):
         return document, None
     for key, positions in document.items():
@@ -51,9 +52,13 @@ def _read_columns(path: Path) -> tuple[list[list[float]], str | None]:
                 for column, cell in enumerate(row.cells)
                 if (match := _AXIS.fullmatch(cell))
             }
-            if "x" in axes and "y" in axes:
-                return _below_header(path, row, axes, rows[at + 1 :])
-    for rows in readings:
+            # NumPy writes its header as a comment; one with other words in it is just a comment.
+            if "x" in axes and "y" in axes and (not row.comment or len(axes) == len(row.cells)):
+                body = [row for row in rows[at + 1 :] if not row.comment]
+                if not row.comment or (body and _is_position(body[0])):
+                    return _below_header(path, row, axes, body)
+    for reading in readings:
+        rows = [row for row in reading if not row.comment]
         numeric = [at for at, row in enumerate(rows) if _is_position(row)]
         if numeric:
             return _without_header(path, rows, numeric[0]), None
@@ -106,6 +111,6 @@ def _coordinates(path: Path, row: Row, columns: list[int], width: int) -> list[f
     if len(values) < len(columns) or any(cells[width:]):
         raise InputError(
             f"'{path}', line {row.line}: expected {len(columns)} coordinates in {width} cells, "
-            f"found {row.cells}. Correct the line, or start it with # to leave it out."
+            f"found {row.cells}. Correct the line, or start it with '# ' to leave it out."
         )
     return values

@@ -31,8 +31,8 @@ def load_array(array: ArrayLike, unit: str | None = None) -> np.ndarray:
         raise unknown("unit", unit, METRES_PER_UNIT)
     if not isinstance(array, str | os.PathLike):
         return _checked(array, unit, "The array")
-    if isinstance(array, str) and array in presets():
-        return _checked(presets()[array]["positions_m"], "m", f"The preset '{array}'")
+    if isinstance(array, str) and array.lower() in presets():
+        return _checked(presets()[array.lower()]["positions_m"], "m", f"The preset '{array}'")
     path = Path(array)
     if not path.exists() and not path.suffix and len(path.parts) < 2:
         raise unknown("array (neither a file nor a preset)", str(array), presets())
@@ -59,7 +59,9 @@ def _checked(positions: Any, unit: str | None, what: str) -> np.ndarray:
     except (TypeError, ValueError):
         mics = np.empty(0)
     if mics.ndim != 2 or mics.shape[1] not in (2, 3) or not np.isfinite(mics).all():
-        raise InputError(f"{what} must have one row for each microphone, with x, y and perhaps z.")
+        raise InputError(
+            f"{what} must have one row for each microphone, of numbers x, y and perhaps z."
+        )
     if not 2 <= len(mics) <= MAX_MICROPHONES:
         raise InputError(f"{what} has {len(mics)} microphones; give 2 to {MAX_MICROPHONES}.")
     mics = np.pad(mics, ((0, 0), (0, 3 - mics.shape[1])))

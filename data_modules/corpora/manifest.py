@@ -40,7 +40,9 @@ def read_manifest(path: Path) -> list[Entry]:
         if not (path.parent / audio).is_file():
             raise InputError(f"{where}: there is no file '{audio}' beside the manifest.")
         if array not in arrays:
-            arrays[array] = load_array(array if array in presets() else path.parent / array)
+            if array.lower() not in presets() and not (path.parent / array).is_file():
+                raise InputError(f"{where}: the array '{array}' is neither a preset nor a file.")
+            arrays[array] = load_array(array if array.lower() in presets() else path.parent / array)
         azimuths = _angles(cells["azimuth_deg"], where)
         elevations = _angles(cells.get("elevation_deg", ""), where) or (math.nan,) * len(azimuths)
         if len(elevations) != len(azimuths):
@@ -75,7 +77,7 @@ def _header_and_rows(path: Path) -> tuple[list[str], list[Row]]:
             if set(_REQUIRED) <= set(names):
                 while not names[-1]:
                     names.pop()
-                return names, rows[at + 1 :]
+                return names, [row for row in rows[at + 1 :] if not row.comment]
     raise InputError(f"'{path}' needs the header audio,array,azimuth_deg,elevation_deg.")
 
 

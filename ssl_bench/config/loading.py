@@ -54,6 +54,8 @@ def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experime
                     raise unknown("set of scenes", set_name, config.data.sets)
                 _override(config, [item])
         experiment = cast(Experiment, OmegaConf.to_object(config))
+    if name is not None and not experiment.model.name:
+        raise InputError(f"'{name}' names no model. Give it model.name, or `extends` another.")
     experiment.label = experiment.label or experiment.name
     experiment.training.check()
     return experiment

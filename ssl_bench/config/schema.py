@@ -11,7 +11,7 @@ from ssl_bench.decoding import PICKERS
 
 @dataclass
 class Model:
-    name: str = "gi-doaenet"  # a built-in model, or the dotted path of a class
+    name: str = ""  # a built-in model, or the dotted path of a class
     options: dict[str, Any] = field(default_factory=dict)  # its constructor's arguments
     weights: str | None = None  # scored instead of training: a shipped name or a checkpoint
 

@@ -25,6 +25,13 @@ def build_model(name: str, options: dict[str, Any]) -> SpectrumModel:
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         for option in options.keys() - accepted.keys():
             raise unknown(f"option of {name}", option, accepted)
+    for option, value in options.items():
+        default = accepted[option].default if option in accepted else None
+        if isinstance(default, bool | int | float) and not isinstance(value, bool | int | float):
+            raise InputError(
+                f"The option {option} of {name} is {value!r}. Give a value like {default}, "
+                "unquoted."
+            )
     try:
         return model_class(**options)
     except (TypeError, RuntimeError) as error:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu, softplus
 
+from data_modules.errors import InputError
 from ssl_bench.features import votes
 from ssl_bench.features.running import running_means
 from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
@@ -84,6 +85,8 @@ class BeamVote(SpectrumModel):
     ) -> None:
         """`cells` divide the circle; `maps` weighted sums are made of each kind of vote."""
         super().__init__()
+        if cells < 3 or votes.AZIMUTHS % cells:
+            raise InputError(f"cells is {cells}. Give a divisor of {votes.AZIMUTHS}, from 3.")
         self.cells, self.maps = cells, maps
         directions = votes.AZIMUTHS // cells * len(votes.ELEVATIONS_DEG)
         self.trust = Trust(trust, memory, 2 * maps)

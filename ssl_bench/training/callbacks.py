@@ -39,16 +39,19 @@ class KeepModel(Callback):
         if final and (recipe.keep == "last" or not mae >= self.best):
             self.best = mae
             if trainer.is_global_zero:
-                checkpoint.write(self._describe(trainer, module), self.path)
+                checkpoint.write(self._describe(trainer, module, recipe.scenes), self.path)
 
     def on_save_checkpoint(self, trainer: Trainer, module: Any, contents: dict[str, Any]) -> None:
-        contents.update(self._describe(trainer, module))
+        seen = trainer.global_step * self.experiment.training.batch_size
+        contents.update(self._describe(trainer, module, seen))
 
-    def _describe(self, trainer: Trainer, module: Any) -> dict[str, Any]:
-        model, recipe = self.experiment.model, self.experiment.training
+    def _describe(self, trainer: Trainer, module: Any, scenes: int) -> dict[str, Any]:
+        """A chosen epoch's budget is the whole run's, since all of it went into the choice."""
+        model = self.experiment.model
         about = {
             **self.about,
-            "scenes": self.about["scenes"] + trainer.global_step * recipe.batch_size,
+            "scenes": self.about["scenes"] + scenes,
+            "epoch": trainer.current_epoch,
             "scores": {
                 key: float(value)
                 for key, value in trainer.callback_metrics.items()

@@ -22,12 +22,11 @@ def announce_cost(runs: list[Run]) -> None:
     total_h = 0.0
     for run in long:
         scenes = run.experiment.training.scenes
-        hours = scenes * _seconds_per_scene(run) / run.experiment.machine.devices / 3600
+        machine = run.experiment.machine
+        hours = scenes * _seconds_per_scene(run) / (machine.devices * machine.nodes) / 3600
         total_h += hours
         console.print(f"  {run.experiment.label}: {scenes:,} scenes, about {hours:,.1f} hours")
-    console.print(
-        f"Estimated cost on this machine: {total_h:,.1f} hours ({total_h / 24:,.1f} days)."
-    )
+    console.print(f"Estimated cost on this machine: {total_h:,.1f} hours.")
 
 
 def _seconds_per_scene(run: Run) -> float:

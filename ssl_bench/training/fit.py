@@ -137,8 +137,7 @@ def _distribution(machine: Machine) -> tuple[str, list[Any]]:
     """The strategy, and the cluster's environment where Lightning's own choice would not do."""
     launched, wanted = launched_ranks(), machine.devices * machine.nodes
     if launched == 1 and machine.nodes == 1:
-        spawn = "ddp_spawn_find_unused_parameters_true"
-        return spawn if wanted > 1 else "auto", [LightningEnvironment()]
+        return "ddp_spawn" if wanted > 1 else "auto", [LightningEnvironment()]
     if launched != wanted:
         raise InputError(
             f"{launched} processes were started, but machine.devices times machine.nodes is "
@@ -146,7 +145,7 @@ def _distribution(machine: Machine) -> tuple[str, list[Any]]:
         )
     # A requeued job resumes from last.ckpt; Lightning's own requeue would stop in mid-epoch.
     slurm = [] if "WORLD_SIZE" in os.environ else [SLURMEnvironment(auto_requeue=False)]
-    return "ddp_find_unused_parameters_true", slurm
+    return "ddp", slurm
 
 
 @contextmanager

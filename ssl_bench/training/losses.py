@@ -22,7 +22,8 @@ def spectrum_loss(
     weights: Loss,
 ) -> Tensor:
     """Summed over the supervised outputs, which take the beamwidths from the last backwards."""
-    terms = []
+    # An output without a label gets a zero gradient, since DDP waits for every parameter's.
+    terms = [0 * logits.float().sum() for logits in estimate.logits[: -len(beamwidths_deg)]]
     for logits, width in zip(estimate.logits[::-1], beamwidths_deg[::-1], strict=False):
         logits, target = logits.float(), talker_beams(labels, width).amax(1)
         terms.append(weights.bce * binary_cross_entropy_with_logits(logits, target))

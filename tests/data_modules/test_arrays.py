@@ -21,6 +21,7 @@ TRIANGLE = np.array([[0.04, 0, 0], [-0.02, 0.035, 0], [-0.02, -0.035, 0]])
         ("a.csv", "y (mm), x (mm)\n0, 40\n35, -20\n-35, -20\n"),
         ("a.csv", "0.04,0,0,\n-0.02,0.035,0,\n-0.02,-0.035,0,\n"),
         ("a.txt", "# room coordinates\n2.04  1  1.5\n1.98  1.035  1.5\n1.98  0.965  1.5\n"),
+        ("a.txt", "# y_cm x_cm\n0 4\n# 9 9\n3.5 -2\n-3.5 -2\n"),
         ("a.txt", "0,04\t0\n-0,02\t0,035\n-0,02\t-0,035\n"),
         ("a.txt", "0,04 0,0\n-0,02 0,035\n-0,02 -0,035\n"),
         ("a.json", '{"positions_cm": [[4, 0], [-2, 3.5], [-2, -3.5]]}'),
@@ -42,6 +43,7 @@ def test_geometry_files_as_people_save_them(tmp_path, name, text):
         ("x,y\n0,04,0\n0,1,0,2\n", "line 2"),
         ("1,0.1,0,0\n2,0,0.1,0\n", "header"),
         ("x,y,z (in)\n0,0,0\n0.1,0,1\n", "not understood"),
+        ("x,y\n0,0\n#DIV/0!,0.1\n0.2,0\n", "line 3"),
         ("", "no coordinates"),
     ],
 )

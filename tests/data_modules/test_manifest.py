@@ -35,6 +35,8 @@ def test_manifests_as_people_save_them(manifest, text):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
+        ("#2.wav,pepper,10,", "no file '#2.wav'"),
+        ("takes/é 1.wav,peper,10,", "neither a preset nor a file"),
         ("gone.wav,pepper,10,", "no file 'gone.wav'"),
         ("takes/é 1.wav,pepper,north,", "not an angle"),
         ("takes/é 1.wav,pepper,10;20,5", "one elevation for each"),

@@ -65,6 +65,7 @@ def test_a_bad_file_does_not_cost_the_others_their_results(command, take):
         (["reproduce", "table5", "data.scenes.rt60_s=[0.01,0.02]"], "cannot have an RT60"),
         (["reproduce", "table5", "data.sources=."], "no audio in"),
         (["reproduce", "table9"], "Unknown table"),
+        (["train", "gi-doaenet-pm", "model.options.polar_input='no'"], "like False, unquoted"),
         (["train", "music"], "nothing to train"),
         (["train", "crnn-4", "model.options.widht=3"], "Did you mean 'width'"),
         (["train", "crnn-4", "model.options.array=pepper"], "one other array"),

@@ -77,6 +77,7 @@ def test_a_users_file_extends_a_packaged_one_and_wins_over_its_profiles(tmp_path
         ("trainig: {epochs: 1}", "Did you mean 'training'"),
         ("seed: 1\nseed: 2", "duplicate key"),
         ("extends: mine.yaml", "extends itself"),
+        ("", "names no model"),
         ("- 1", "key: value"),
     ],
 )
