@@ -55,7 +55,7 @@ class SimulatedDataModule(lightning.LightningDataModule):
         seed: int = 0,
         workers: int = 0,
     ) -> None:
-        """`batch_size` counts the scenes of all ranks together."""
+        """`batch_size` counts the scenes of all ranks together, which share it equally."""
         super().__init__()
         sets = [s for phase in phases for s in (phase.validation, *dict(phase.training))]
         if workers and any(scenes.settings.backend == "gpurir" for scenes in sets):
@@ -69,11 +69,6 @@ class SimulatedDataModule(lightning.LightningDataModule):
 
     def train_dataloader(self) -> DataLoader[Example]:
         epoch, rank, ranks = self._position()
-        if self.batch_size % ranks:
-            raise InputError(
-                f"A batch of {self.batch_size} cannot be shared by {ranks} processes. "
-                f"Make training.batch_size a multiple of {ranks}."
-            )
         # With a common block, methods whose batches differ still train on the same scenes.
         block = self.batch_size if _BLOCK % self.batch_size else _BLOCK
         order = np.random.default_rng([self.seed, epoch]).permutation(
@@ -85,10 +80,6 @@ class SimulatedDataModule(lightning.LightningDataModule):
 
     def val_dataloader(self) -> DataLoader[Example]:
         epoch, rank, ranks = self._position()
-        if self.validation_scenes < ranks:
-            raise InputError(
-                f"{ranks} processes need training.validation_scenes of {ranks} or more."
-            )
         batches = [[index] for index in range(rank, self.validation_scenes, ranks)]
         return self._loader(FixedScenes(self.phase(epoch).validation), batches)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import uuid
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,6 +44,20 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def file_stamp(path: Path) -> tuple[str, int, int]:
+    """Changes whenever the file is written."""
+    status = path.stat()
+    return path.name, status.st_size, status.st_mtime_ns
+
+
+def sampled_checksum(path: Path) -> tuple[int, int]:
+    """Of a file's size and its middle: quick on a large corpus, and the same for a copy."""
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(size // 2)
+        return size, zlib.crc32(file.read(8192))
 
 
 def cached_json(path: Path, compute: Callable[[], Any]) -> Any:

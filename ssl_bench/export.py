@@ -10,7 +10,6 @@ import onnxruntime
 import torch
 from torch import Tensor, nn
 
-from data_modules.arrays import ArrayLike
 from data_modules.errors import InputError
 from data_modules.storage import atomic
 from ssl_bench.decoding import mirror_bins
@@ -47,11 +46,11 @@ class _Step(nn.Module):
         return *outputs.values(), *kept
 
 
-def export_onnx(localizer: Localizer, array: ArrayLike, path: Path, frames: int = 1) -> None:
+def export_onnx(localizer: Localizer, mics: np.ndarray, path: Path, frames: int = 1) -> None:
     """The graph takes `frames` frames a call. It is written only if it agrees with the model."""
     if frames < 1:
         raise InputError(f"A graph needs at least 1 frame a call, not {frames}.")
-    setup, timing = localizer.setup(array), localizer.model.timing
+    setup, timing = localizer.setup(mics, "m"), localizer.model.timing
     step = _Step(localizer.model, setup).eval()
     audio = torch.zeros(len(setup.mics), timing.samples(frames))
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -87,7 +86,7 @@ def _verify(localizer: Localizer, setup: Setup, path: Path, frames: int) -> None
         0, 0.1, (len(setup.mics), timing.samples(calls * frames))
     )
     audio = (noise + noise[0]).astype(np.float32)
-    expected = localizer.localize(audio, timing.sample_rate, setup.mics).spectrum
+    expected = localizer.localize(audio, timing.sample_rate, setup.mics, unit="m").spectrum
     session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
     state = {entry.name: np.zeros(entry.shape, np.float32) for entry in session.get_inputs()[1:]}
     for first in range(0, calls * frames, frames):

@@ -34,6 +34,7 @@ class Localizer:
         channels: Sequence[int] | None = None,
         sources: int | None = None,
         rotation_deg: float = 0.0,
+        unit: str | None = None,
     ) -> Stream:
         """Start on audio that arrives in blocks.
 
@@ -42,8 +43,11 @@ class Localizer:
             channels: the audio's channel for each microphone, from 0; by default all, in order.
             sources: how many there are, if known.
             rotation_deg: how far the array is turned counter-clockwise; added to every azimuth.
+            unit: "m", "cm" or "mm", if the array does not say; by default metres, if plausible.
         """
-        return Stream(self.model, self.setup(array), sample_rate, channels, sources, rotation_deg)
+        return Stream(
+            self.model, self.setup(array, unit), sample_rate, channels, sources, rotation_deg
+        )
 
     def localize(
         self,
@@ -71,9 +75,9 @@ class Localizer:
             except InputError as error:
                 raise InputError(f"'{audio}': {error}") from None
 
-    def setup(self, array: ArrayLike) -> Setup:
+    def setup(self, array: ArrayLike, unit: str | None = None) -> Setup:
         """The array, checked and made ready for the model; remembered for the next call."""
-        return self._prepared(load_array(array).tobytes())
+        return self._prepared(load_array(array, unit).tobytes())
 
     def _prepare(self, mics: bytes) -> Setup:
         return Setup.of(self.model, np.frombuffer(mics).reshape(-1, 3))

@@ -17,7 +17,6 @@ _SHIPPED = Path(__file__).with_name("weights")
 # Names in ESC-50 hold the Freesound recording's number, and those in LibriSpeech the speaker's.
 _ORIGINS = {"freesound": r"\d-(\d+)-[A-Z](?:-\d+)?", "librispeech": r"(\d+)-\d+-\d{4}"}
 
-AUTHORS_SOURCES = "LibriSpeech train-clean-100 and MS-SNSD, by the paper's authors"
 _AUTHORS_KEY = "CIFE.init_BN.weight"
 _AUTHORS_CONSTANTS = ("STFT.", "MPE.")
 _AUTHORS_NAMES = {
@@ -69,11 +68,15 @@ def open_weights(
 
 
 def about_weights(path: Path) -> dict[str, Any]:
-    """What is known of their training: `scenes` and `sources`."""
+    """What is known of their training: `scenes`, `sources` and `knows_shipped_data`."""
     contents = checkpoint.read(path)
     if _AUTHORS_KEY in contents:
-        return {"scenes": 300 * 28_000, "sources": AUTHORS_SOURCES}
-    return contents.get("about", {})
+        return {
+            "scenes": 300 * 28_000,
+            "sources": "LibriSpeech and MS-SNSD, by the paper's authors",
+        }
+    about = contents.get("about", {})
+    return {**about, "knows_shipped_data": True} if path.parent == _SHIPPED else about
 
 
 def trained_shipped_weights(file_name: str) -> bool:

@@ -78,7 +78,7 @@ class Stream:
         frames = self._frames.push(audio, last)
         if self._ambiguity.shape == "line":
             frames = frames._replace(elevation_deg=None)
-        elif frames.elevation_deg is not None and self._ambiguity.normal[2] > 0.999:
+        elif frames.elevation_deg is not None and self._ambiguity.level:
             frames = frames._replace(elevation_deg=frames.elevation_deg.clip(0))
         if self._turn:
             elevation = frames.elevation_deg
@@ -95,8 +95,6 @@ class Stream:
             sources = [s for s in self._tracker.sources(self._count) if s.id in heard]
         else:
             sources = [self._tracker.source(id) for id in sorted(heard)]
-        shown = {source.id for source in sources}
-        sightings = [sighting for sighting in sightings if sighting.id in shown]
         return Result(frames.times_s, frames.spectrum, sources, sightings, self.ambiguity)
 
     def _checked(self, block: Any) -> np.ndarray:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from data_modules.audio import read_audio
+from data_modules.corpora.folders import MissingCorpus
 from data_modules.corpora.manifest import Entry, read_manifest
 from data_modules.errors import InputError
 
@@ -22,6 +23,10 @@ class ResponseGroup:
 
 def read_group(group: ResponseGroup, root: Path) -> list[Entry]:
     manifest = root / group.manifest
+    if not manifest.exists():
+        raise MissingCorpus(
+            f"'{manifest}' is missing. See 'Measured responses' in docs/corpora.md."
+        )
     entries = [e for e in read_manifest(manifest) if fnmatch(e.audio.name, group.files)]
     if len(entries) < 2:
         raise InputError(

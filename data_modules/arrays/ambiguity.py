@@ -46,6 +46,11 @@ class Ambiguity:
         return float(angles_deg(self.normal)[0])
 
     @property
+    def level(self) -> bool:
+        """Whether the mirror is horizontal, and so leaves azimuths alone."""
+        return bool(self.normal[2] > 0.999)
+
+    @property
     def note(self) -> str | None:
         """What a user must know about the reported directions."""
         if self.shape == "solid":

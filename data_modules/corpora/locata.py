@@ -30,7 +30,8 @@ def read_locata(root: Path, array: str, tasks: Sequence[int], splits: Sequence[s
     """Azimuth is from +x of the array's frame; LOCATA's own is from +y, 90 degrees less."""
     if array not in _PRESETS:
         raise unknown("LOCATA array", array, _PRESETS)
-    folders, found, absent = [], [], []
+    folders: list[Path] = []
+    found, absent, gaps = [], [], []
     for split in splits:
         try:
             top = find_part(root, "locata", split)
@@ -38,8 +39,14 @@ def read_locata(root: Path, array: str, tasks: Sequence[int], splits: Sequence[s
             absent.append(error)
             continue
         found.append(split)
-        takes = [take for task in tasks for take in subfolders(top / f"task{task}")]
-        folders += [take / array for take in takes if (take / array).is_dir()]
+        for task in tasks:
+            takes = subfolders(top / f"task{task}")
+            folders += [take / array for take in takes if (take / array).is_dir()]
+            # Not every recording used every array, so these are reported, and are no error.
+            gaps += [
+                f"{split}/task{task}/{take.name}" for take in takes if not (take / array).is_dir()
+            ]
+            gaps += [] if takes else [f"{split}/task{task}"]
     if not found:
         raise absent[0]
     if not folders:
@@ -48,13 +55,14 @@ def read_locata(root: Path, array: str, tasks: Sequence[int], splits: Sequence[s
         )
 
     recordings = [_recording(folder, array) for folder in folders]
-    note = (
+    notes = [
         f"LOCATA: {len(folders)} recordings of {array}, tasks {list(tasks)}, "
-        f"from {' and '.join(found)}"
-    )
-    note += "".join(f"; its {split} part is absent" for split in splits if split not in found)
+        f"from {' and '.join(found)}."
+    ]
+    notes += [f"LOCATA has nothing of {array} in {', '.join(gaps)}."] if gaps else []
+    notes += [f"A part of LOCATA is absent: {error}" for error in absent]
     files = [path for folder in folders for path in sorted(folder.glob("*.*"))]
-    return listed(recordings, files, [recording.name for recording in recordings], [f"{note}."])
+    return listed(recordings, files, [recording.name for recording in recordings], notes)
 
 
 def _recording(folder: Path, array: str) -> Recording:

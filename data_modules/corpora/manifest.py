@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from data_modules.arrays import load_array, presets
-from data_modules.corpora.recording import AudioFiles, Corpus, Recording, listed
+from data_modules.corpora.recording import AudioFiles, ClipTruth, Corpus, Recording, listed
 from data_modules.errors import InputError
 from data_modules.tables import Row, split_rows, to_number
 
@@ -47,6 +47,11 @@ def read_manifest(path: Path) -> list[Entry]:
         elevations = _angles(cells.get("elevation_deg", ""), where) or (math.nan,) * len(azimuths)
         if len(elevations) != len(azimuths):
             raise InputError(f"{where}: give one elevation for each azimuth, or none.")
+        if any(abs(elevation) > 90 for elevation in elevations):
+            raise InputError(
+                f"{where}: an elevation lies beyond 90 degrees. Count it from the horizontal "
+                "plane, and put quotes round a cell that holds the separator."
+            )
         entries.append(
             Entry(path.parent / audio, arrays[array], tuple(a % 360 for a in azimuths), elevations)
         )
@@ -60,11 +65,11 @@ def manifest_corpus(path: Path) -> Corpus:
     entries, recordings = read_manifest(path), []
     for entry in entries:
         audio = AudioFiles([entry.audio], len(entry.mics))
-        truth = partial(tuple, entry.azimuth_deg)
+        truth = partial(ClipTruth, entry.azimuth_deg, entry.elevation_deg)
         recordings.append(
             Recording(entry.audio.name, entry.mics, audio.sample_rate, audio.blocks, truth)
         )
-    labels = [(entry.mics.tolist(), entry.azimuth_deg) for entry in entries]
+    labels = [(entry.mics.tolist(), entry.azimuth_deg, entry.elevation_deg) for entry in entries]
     note = "A manifest labels whole clips, so each is scored on its time-averaged spectrum."
     return listed(recordings, [entry.audio for entry in entries], labels, [note])
 

@@ -40,13 +40,12 @@ def read_realman(root: Path, splits: Sequence[str], channels: Sequence[int]) -> 
                 audio = AudioFiles(
                     [required(path.with_stem(f"{path.stem}_CH{n}")) for n in channels], len(mics)
                 )
-                truth = partial(
-                    _truth, audio, required(top.joinpath("dp_speech", scene, *rest)), *angles
-                )
+                direct_path = required(top.joinpath("dp_speech", scene, *rest))
+                truth = partial(_truth, audio, direct_path, *angles)
                 recordings.append(
                     Recording(path.stem, mics, audio.sample_rate, audio.blocks, truth)
                 )
-                files += audio.paths
+                files += [*audio.paths, direct_path]
     if not recordings:
         raise InputError(
             f"None of the scenes listed in '{files[0]}' is there. Unpack some beside it."

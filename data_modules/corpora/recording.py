@@ -4,15 +4,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from data_modules.audio import SAMPLE_RATE, open_audio, read_blocks
 from data_modules.errors import InputError
 from data_modules.example import DIRECTION_STEP, Truth
+from data_modules.storage import file_stamp
 
 _BLOCK_S = 8
+
+
+class ClipTruth(NamedTuple):
+    """The directions of the sources somewhere in a clip."""
+
+    azimuth_deg: tuple[float, ...]
+    elevation_deg: tuple[float, ...]  # NaN where unknown
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Recording:
     mics: np.ndarray
     sample_rate: int
     blocks: Callable[[], Iterator[np.ndarray]]
-    truth: Callable[[], Truth | tuple[float, ...]]  # azimuths alone label the whole clip
+    truth: Callable[[], Truth | ClipTruth]
     facts: dict[str, float] = field(default_factory=dict)
 
 
@@ -79,8 +87,8 @@ class AudioFiles:
 def listed(
     recordings: Sequence[Recording], files: Sequence[Path], settings: Any, notes: Sequence[str]
 ) -> Corpus:
-    """A corpus whose identity follows its settings and the names and sizes of its files."""
-    identity = [settings, [(path.name, path.stat().st_size) for path in files]]
+    """A corpus whose identity follows its settings and any change to its files."""
+    identity = [settings, [file_stamp(path) for path in files]]
     return Corpus(len(recordings), recordings.__getitem__, identity, notes)
 
 

@@ -19,7 +19,7 @@ from data_modules.scenes.render import render
 from data_modules.scenes.scene import Scene, Simulated
 from data_modules.scenes.settings import RANDOM_ARRAYS, SceneSettings
 from data_modules.sources import SPLITS, Sources
-from data_modules.storage import data_root
+from data_modules.storage import data_root, file_stamp
 
 
 class SceneSet:
@@ -50,7 +50,13 @@ class SceneSet:
         return {
             **asdict(self.settings),
             "array": self.settings.array if self.fixed_array is None else self.fixed_array.tolist(),
-            "responses": [[(e.audio.name, e.azimuth_deg) for e in group] for group in self._groups],
+            "responses": [
+                [
+                    (file_stamp(e.audio), e.mics.tolist(), e.azimuth_deg, e.elevation_deg)
+                    for e in group
+                ]
+                for group in self._groups
+            ],
             "sources": self.sources.fingerprint,
             "key": self._key,
         }

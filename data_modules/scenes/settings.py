@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from data_modules.acoustics.backends import import_gpurir
 from data_modules.acoustics.measured import ResponseGroup
 from data_modules.acoustics.room import Room, Size
@@ -56,6 +58,8 @@ class SceneSettings:
         if self.backend == "gpurir":
             import_gpurir()
         for name, value in vars(self).items():
+            if isinstance(value, tuple | float) and not np.isfinite(value).all():
+                raise InputError(f"{name} is {value}: give finite numbers.")
             if isinstance(value, tuple) and len(value) == 2 and value[0] > value[1]:
                 raise InputError(f"{name} is {list(value)}: give the lower end first.")
         lowest = {
@@ -70,6 +74,8 @@ class SceneSettings:
         for name, (value, limit) in lowest.items():
             if value < limit:
                 raise InputError(f"{name} is {getattr(self, name)}: it must be at least {limit}.")
+        if max(map(abs, self.elevation_deg)) > 90:
+            raise InputError("elevation_deg counts up from the horizontal plane, from -90 to 90.")
         if max(self.channels) > 32:
             raise InputError(f"channels is {self.channels}: random arrays have at most 32.")
         if any(low > high for low, high in zip(self.room_min_m, self.room_max_m, strict=True)):

@@ -13,7 +13,7 @@ from data_modules.corpora.folders import MissingCorpus
 from data_modules.errors import InputError
 from data_modules.sources.clips import CACHED_CLIPS, Clip, Pool
 from data_modules.sources.generated import GENERATORS
-from data_modules.storage import data_root
+from data_modules.storage import data_root, sampled_checksum
 
 SPLITS = ("train", "val", "test")
 
@@ -39,9 +39,9 @@ class Sources:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when a clip is added, removed or resized, but not when the folder moves."""
+        """Changes when a clip is added, removed or replaced, but not when the folder moves."""
         listing = [
-            (split, clip.name, clip.path and clip.path.stat().st_size)
+            (split, clip.name, clip.path and sampled_checksum(clip.path))
             for pools in (self.speech, self.noise)
             for split, pool in pools.items()
             for clip in pool.clips

@@ -7,7 +7,6 @@ from ssl_bench.bench.reports import Line, Report
 from ssl_bench.bench.results import BARELY_TRAINED_SCENES, Row, folding_note
 from ssl_bench.bench.table import TableRun
 from ssl_bench.decoding import PICKERS
-from ssl_bench.saved import AUTHORS_SOURCES
 
 _LEGEND = (
     "Each cell gives MAE in degrees, then ACC10 in percent, with bootstrap 95% intervals over "
@@ -89,10 +88,6 @@ def _notes(run: TableRun, rows: list[Row]) -> list[str]:
     notes += [
         f"Trained on {sources}: {'; '.join(labels)}." for sources, labels in trained_on.items()
     ]
-    if AUTHORS_SOURCES in trained_on and run.material.sources.name.startswith("the folder"):
-        notes.append(
-            "The authors' weights have heard any of these test speakers who are in train-clean-100."
-        )
     if any(row.barely_trained for row in rows):
         notes.append(
             f"Barely trained rows have seen under {BARELY_TRAINED_SCENES:,} scenes, where the "

@@ -37,7 +37,7 @@ def cost_report(table: Table, overrides: list[str], title: str) -> Report:
                 for key, value in costs.items()
             ]
             paper = [f"paper {'/'.join(f'{value:g}' for value in published)}"] * bool(published)
-            cells.append([*(text or ["-", "built for another array"]), *paper])
+            cells.append([*(text or ["-", "takes other arrays"]), *paper])
             records.append(
                 {"method": experiment.name, "channels": channels, "parameters": parameters}
                 | {key: costs.get(key) for key in _MEASURES}
@@ -85,7 +85,9 @@ def cost_report(table: Table, overrides: list[str], title: str) -> Report:
 
 
 def _measure(model: SpectrumModel, channels: int, timing_s: float) -> dict[str, float]:
-    if model.fixed_array is not None and len(model.fixed_array) != channels:
+    if channels > model.max_channels or (
+        model.fixed_array is not None and len(model.fixed_array) != channels
+    ):
         return {}
     costs = {
         "gmac": giga_macs(model, channels),

@@ -1,5 +1,6 @@
 """Several models side by side on the same recordings."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
@@ -10,12 +11,13 @@ from ssl_bench.bench.material import Material
 from ssl_bench.bench.reports import Line, Report
 from ssl_bench.bench.results import Cell, Mean, folding_note
 from ssl_bench.bench.scoring import Score, refusal, score_corpus
-from ssl_bench.config import load_experiment
+from ssl_bench.config import load_experiment, packaged_names
 from ssl_bench.decoding import PICKERS
 from ssl_bench.localizer import Localizer, load
 from ssl_bench.metrics.detection import TOLERANCE_DEG
-from ssl_bench.models import build_model
-from ssl_bench.saved import shipped_names
+from ssl_bench.models import SpectrumModel, build_model
+from ssl_bench.saved import about_weights, find_weights
+from ssl_bench.training.runs import given_weights
 
 SCENES = 200
 
@@ -36,11 +38,18 @@ def evaluate(
         raise unknown("picker", picker, PICKERS)
     if split not in ("val", "test"):
         raise unknown("split", split, ("val", "test"))
+    for item in overrides:
+        if not item.startswith(("data.", "seed=", "profile=", "machine.accelerator=")):
+            raise InputError(
+                f"'{item}' does not apply to `evaluate`, which takes data.* and seed. "
+                "To score a model with other options, give an experiment's YAML file."
+            )
     config = load_experiment(None, overrides)
-    localizers = {name: _open(name, classes) for name in models}
-    material = Material(
-        config.data, split, config.seed, for_shipped=any(name in shipped_names() for name in models)
-    )
+    opened = {name: _open(name, overrides, classes) for name in models}
+    localizers = {
+        name: Localizer(model.to(config.machine.device)) for name, (model, _) in opened.items()
+    }
+    material = Material(config.data, split, config.seed, (about for _, about in opened.values()))
     corpus = material.corpus(data, count or (SCENES if material.is_simulated(data) else None))
 
     summaries, cells, notes = [], {}, [*corpus.notes, f"Peak picker: {PICKERS[picker]}."]
@@ -66,21 +75,28 @@ def evaluate(
     }
 
 
-def _open(name: str, classes: Sequence[str]) -> Localizer:
-    is_class = (
-        "." in name
-        and all(map(str.isidentifier, name.split(".")))
-        and Path(name).suffix[1].isupper()
-    )
-    if not is_class or Path(name).exists():
-        return load(name, model_class=classes)
-    model = build_model(name, {})
+def _open(
+    name: str, overrides: Sequence[str], classes: Sequence[str]
+) -> tuple[SpectrumModel, dict[str, Any]]:
+    """The model, and what is known of its training."""
+    remedy = f"Train it, then give its checkpoint and --model-class {name}."
+    if re.fullmatch(r"(\w+\.)+[A-Z]\w*", name) and not Path(name).exists():
+        model = build_model(name, {})
+    elif name in packaged_names("models") or name.lower().endswith((".yaml", ".yml")):
+        experiment = load_experiment(name, overrides)
+        if experiment.model.weights:
+            return _saved(given_weights(experiment), [experiment.model.name])
+        model = build_model(experiment.model.name, experiment.model.options)
+        remedy = f"Run `ssl-bench train {name}`, then give the path that it prints."
+    else:
+        return _saved(name, classes)
     if any(weight.requires_grad for weight in model.parameters()):
-        raise InputError(
-            f"{name} has weights to learn. Train it, "
-            f"then give its checkpoint and --model-class {name}."
-        )
-    return Localizer(model)
+        raise InputError(f"{name} has weights to learn. {remedy}")
+    return model, {}
+
+
+def _saved(name: str, classes: Sequence[str]) -> tuple[SpectrumModel, dict[str, Any]]:
+    return load(name, model_class=classes).model, about_weights(find_weights(name))
 
 
 def _with_intervals(means: Sequence[Mean | None]) -> dict[str, Any]:
@@ -138,8 +154,7 @@ def evaluation_report(result: dict[str, Any]) -> Report:
         for e in result["differences"]
     ]
     legend = (
-        "MAE and ACC10 have the count given, and bootstrap 95% intervals; those of differences are "
-        "paired. "
+        "MAE and ACC10 have the count given, and bootstrap 95% intervals, paired for differences. "
         f"Talkers found (within {TOLERANCE_DEG} degrees) and phantoms have the count withheld."
     )
     title = f"{result['data']}: {result['recordings']} recordings"

@@ -156,7 +156,7 @@ def _costs(rows: list[Row], column: str, heading: str) -> Iterator[Picture]:
     by_channels, against_error = {}, {}
     for row in rows:
         model = row.run.initial
-        if model.fixed_array is None:
+        if model.fixed_array is None and model.max_channels >= _CHANNELS[-1]:
             path = row.run.folder / f"gmacs-{version('ssl-bench')}.json"
             costs = cached_json(path, partial(_cost_curve, model))
             by_channels[row.label] = (list(_CHANNELS), costs)

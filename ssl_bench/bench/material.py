@@ -1,8 +1,10 @@
 """What a column or `--data` names: a set of scenes, a recorded corpus or a manifest."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,21 +23,42 @@ from ssl_bench.saved import trained_shipped_weights
 
 
 class Material:
-    def __init__(self, data: DataConfig, split: str, seed: int, for_shipped: bool) -> None:
-        """`for_shipped` leaves out, for every model alike, what the shipped weights trained on."""
-        self._data, self._split, self._seed, self._for_shipped = data, split, seed, for_shipped
+    def __init__(
+        self, data: DataConfig, split: str, seed: int, weights: Iterable[dict[str, Any]]
+    ) -> None:
+        """`weights` says how each trained model to be scored was made, so that leaks can be met."""
+        self._data, self._split, self._seed, self._weights = data, split, seed, list(weights)
 
     @cached_property
-    def sources(self) -> Sources:
+    def _sources(self) -> Sources:
         return open_sources(self._data.sources, self._data.root)
 
     @cached_property
     def _test_sources(self) -> Sources:
-        if not self._for_shipped:
-            return self.sources
-        return self.sources.without(
+        """What the shipped weights trained on is left out for every model alike."""
+        if not any(about.get("knows_shipped_data") for about in self._weights):
+            return self._sources
+        return self._sources.without(
             lambda clip: trained_shipped_weights(clip.name), "known to the shipped weights"
         )
+
+    def _leak_notes(self) -> list[str]:
+        """Other weights' training clips are not on record, so they can only be warned of."""
+        name = self._sources.name
+        others = {
+            about.get("sources", name)
+            for about in self._weights
+            if not about.get("knows_shipped_data")
+        }
+        if "embedded" in name:
+            return []
+        return [
+            f"Weights trained on {other} may have heard these test sounds; "
+            "do not compare them here."
+            for other in sorted(others)
+            if not other.startswith(name) and "embedded" not in other
+            if not ("LibriSpeech" in other and "LibriSpeech" in name)
+        ]
 
     def is_simulated(self, name: str) -> bool:
         return name in self._data.sets
@@ -45,9 +68,11 @@ class Material:
         data = self._data
         if self.is_simulated(name):
             assert limit is not None
-            return SceneSet(
+            scenes = SceneSet(
                 data.sets[name], self._test_sources, self._split, self._seed, data.root
-            ).as_corpus(limit)
+            )
+            corpus = scenes.as_corpus(limit)
+            return replace(corpus, notes=[*corpus.notes, *self._leak_notes()])
         if name in data.recorded:
             whole = _recorded(name, data.recorded[name], data_root(data.root))
         elif Path(name).suffix or Path(name).exists():

@@ -80,5 +80,5 @@ def folding_note(name: str, scores: Sequence[Score]) -> list[str]:
         return []
     return [
         f"{name}: errors are folded for {folded} of {len(scores)} recordings, "
-        "whose arrays confuse front and back."
+        "whose arrays confuse an azimuth with its mirror image."
     ]

@@ -35,7 +35,7 @@ class Score(NamedTuple):
     active_frames: float
     mae_deg: float
     acc10_percent: float
-    folded: float = 0  # 1 if the array confuses front and back, so that the truth was mirrored
+    folded: float = 0  # 1 if the array confuses azimuths, so that the truth was mirrored
     snr_db: float = math.nan
     rt60_s: float = math.nan
     found: float = math.nan  # with the count withheld
@@ -72,7 +72,7 @@ def refusal(localizer: Localizer, corpus: Corpus) -> str | None:
 def frames_of(localizer: Localizer, recording: Recording) -> Iterator[Frames]:
     try:
         stream = FrameStream(
-            localizer.model, localizer.setup(recording.mics), recording.sample_rate
+            localizer.model, localizer.setup(recording.mics, "m"), recording.sample_rate
         )
     except InputError as error:
         raise InputError(f"'{recording.name}': {error}") from None
@@ -99,7 +99,7 @@ def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool
         )
         errors, talkers = frame_errors(spectrum, times_s, truth, picker), _mean_azimuths(truth)
     else:
-        talkers = _folded(ambiguity, np.array(truth), np.zeros(len(truth))).tolist()
+        talkers = _folded(ambiguity, *map(np.array, truth)).tolist()
         peaks = pick_peaks(spectrum.mean(0, keepdims=True), len(talkers), picker)
         errors = torch.tensor(matched_error_deg(np.array([talkers]), peaks) if talkers else [])
 
@@ -111,7 +111,7 @@ def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool
         len(errors),
         MeanAbsoluteError.of_utterance(errors) if usable else math.nan,
         Accuracy10.of_utterance(errors) if usable else math.nan,
-        int(ambiguity.front_deg is not None),
+        int(ambiguity.shape != "solid" and not ambiguity.level),
         **recording.facts,
     )
     if not detect:

@@ -7,13 +7,13 @@ from pathlib import Path
 from data_modules.corpora.folders import MissingCorpus
 from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
+from data_modules.sources import open_sources
 from ssl_bench.bench.material import Material
 from ssl_bench.bench.results import Cell, Row
 from ssl_bench.bench.scoring import read_scores, refusal, score_corpus, write_scores
 from ssl_bench.config import Experiment, Table, load_experiment
 from ssl_bench.localizer import Localizer
 from ssl_bench.progress import console
-from ssl_bench.saved import shipped_names
 from ssl_bench.training.runs import Run, digest, file_digest, given_weights, launched_ranks
 
 
@@ -27,26 +27,7 @@ class TableRun:
                 "On a cluster, `train` each row, then `reproduce` in one process: it reuses them."
             )
         self.table, data = table, shared.data
-        experiments = [load_experiment(row, overrides) for row in table.rows]
-        optional = (load_experiment(row, overrides) for row in table.rows_if_downloaded)
-        experiments += [
-            experiment for experiment in optional if Path(given_weights(experiment)).is_file()
-        ]
-        for experiment in experiments:
-            if (experiment.data.sources, experiment.data.root) != (data.sources, data.root):
-                raise InputError(
-                    f"The row '{experiment.name}' has sources of its own, "
-                    "which may hold the test's "
-                    "sounds. Pass data.sources=... with the command, for all rows alike."
-                )
-            if (
-                sum(
-                    other.name == experiment.name or other.label == experiment.label
-                    for other in experiments
-                )
-                > 1
-            ):
-                raise InputError(f"Two rows are called '{experiment.label}'. Rename one.")
+        experiments = _experiments(table, shared, overrides)
         if shared.profile == "paper":
             scenes = max(experiment.training.scenes for experiment in experiments)
             console.print(
@@ -54,9 +35,9 @@ class TableRun:
                 "its estimated cost follows."
             )
 
-        shipped = any(experiment.model.weights in shipped_names() for experiment in experiments)
-        self.material = Material(data, table.split, table.test_seed, shipped)
-        self.runs = [Run(experiment, self.material.sources) for experiment in experiments]
+        sources = open_sources(data.sources, data.root)
+        self.runs = [Run(experiment, sources, overrides) for experiment in experiments]
+        self.material = Material(data, table.split, table.test_seed, map(Run.inherited, self.runs))
         self.corpora: dict[str, Corpus] = {}
         self.missing: dict[str, str] = {}
         for column in table.columns:
@@ -78,13 +59,15 @@ class TableRun:
             from ssl_bench.training.cost import announce_cost
             from ssl_bench.training.fit import fit
 
-            announce_cost(untrained)
+            announce_cost(
+                [each for run in untrained for each in run.lineage() if not each.finished]
+            )
         rows = []
         for number, run in enumerate(self.runs, 1):
             console.print(f"Row {number} of {len(self.runs)}: {run.experiment.label}")
             if not run.finished:
                 fit(run)
-            localizer = Localizer(run.final_model())
+            localizer = Localizer(run.final_model().to(run.experiment.machine.device))
             cells = {column: self._cell(run, localizer, column) for column in self.table.columns}
             scenes = run.about().get("scenes") if run.learned else 0
             rows.append(Row(run, scenes, cells, self.table.published.get(run.experiment.name, {})))
@@ -113,3 +96,19 @@ class TableRun:
                 score_corpus(localizer, replace(corpus, size=count), table.picker, title), path
             )
         return Cell.of(read_scores(path), f"first {count} only" if count < corpus.size else "")
+
+
+def _experiments(table: Table, shared: Experiment, overrides: list[str]) -> list[Experiment]:
+    experiments = [load_experiment(row, overrides) for row in table.rows]
+    optional = (load_experiment(row, overrides) for row in table.rows_if_downloaded)
+    experiments += [each for each in optional if Path(given_weights(each)).is_file()]
+    for at, experiment in enumerate(experiments):
+        name, data = experiment.name, experiment.data
+        if (data.sources, data.root) != (shared.data.sources, shared.data.root):
+            raise InputError(
+                f"The row '{name}' has sources of its own, which may hold the test's sounds. "
+                "Pass data.sources=... with the command, for all rows alike."
+            )
+        if any(name == other.name or experiment.label == other.label for other in experiments[:at]):
+            raise InputError(f"Two rows are called '{experiment.label}'. Rename one.")
+    return experiments

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 
 import typer
 
@@ -30,6 +31,7 @@ app.command("list")(listing.list_names)
 
 def main() -> None:
     keep_large_blocks()
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app()
     except BrokenPipeError:  # the reader has had enough, as `head` does

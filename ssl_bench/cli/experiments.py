@@ -53,7 +53,7 @@ def evaluate(
         list[str],
         Argument(
             metavar="MODEL... [KEY=VALUE]...",
-            help="Names, checkpoints, runs' folders or dotted classes.",
+            help="Names, checkpoints, runs, dotted classes or YAML files.",
         ),
     ],
     data: Annotated[

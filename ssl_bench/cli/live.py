@@ -61,7 +61,7 @@ def stream(
     raw = None if rate is None else (rate, format or "s16le", input_channels or len(mics))
     with open_pipe(sys.stdin.fileno(), raw) as pipe:
         live = localizer.stream(
-            pipe.samplerate, mics, channels=chosen, sources=sources, rotation_deg=rotation
+            pipe.samplerate, mics, channels=chosen, sources=sources, rotation_deg=rotation, unit="m"
         )
         show = _print_lines if as_json or not sys.stdout.isatty() else _draw_compass
         with suppress(KeyboardInterrupt):

@@ -35,7 +35,7 @@ def localize(
 
     mics, chosen = load_array(array, unit), parse_channels(channels)
     localizer = ssl_bench.load(model, model_class=model_class, encoding=encoding)
-    localizer.setup(mics)
+    localizer.setup(mics, "m")
     if plot:
         from ssl_bench.plots import tracks
 
@@ -44,7 +44,7 @@ def localize(
     for path in audio:
         try:
             result = localizer.localize(
-                path, array=mics, channels=chosen, sources=sources, rotation_deg=rotation
+                path, array=mics, channels=chosen, sources=sources, rotation_deg=rotation, unit="m"
             )
         except InputError as error:  # one bad file must not cost the others their results
             print(f"Error: {error}", file=sys.stderr)

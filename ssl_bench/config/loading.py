@@ -1,9 +1,12 @@
 """Layers of settings, each over the last: schema, profile, file, its profile section, overrides."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
+from copy import deepcopy
+from dataclasses import asdict, fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -12,6 +15,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from data_modules.errors import InputError, unknown
+from data_modules.scenes.settings import SceneSettings
 from data_modules.storage import read_text
 from ssl_bench.config.schema import Experiment, Table
 
@@ -36,29 +40,40 @@ def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experime
     if name is not None:
         path = find_file("models", name, "experiment")
         layers += [*_file_layers(path, "models", profile), {"name": path.stem}]
-    sets = {
-        name: _file_layers(find_file("data", name, "set"), "data", profile)
-        for name in packaged_names("data")
-    }
+    of_sets = [item for item in overrides if item.startswith("data.sets.")]
     with _explained(Experiment, name):
         config = cast(DictConfig, OmegaConf.merge(OmegaConf.structured(Experiment), *layers))
-        _override(config, [item for item in overrides if not item.startswith("data.sets.")])
-        # A set's own entries lie over the final `data.scenes`, so they are merged a second time.
-        changes = [layer.get("data", {}).get("sets", {}) for layer in layers]
-        for set_name in {*sets, *config.data.sets}:
-            own = [*sets.get(set_name, []), *(each.get(set_name, {}) for each in changes)]
-            config.data.sets[set_name] = OmegaConf.merge(config.data.scenes, *own)
-        for item in overrides:
-            if item.startswith("data.sets."):
-                if (set_name := re.split("[.=]", item)[2]) not in config.data.sets:
-                    raise unknown("set of scenes", set_name, config.data.sets)
-                _override(config, [item])
+        _override(config, [item for item in overrides if item not in of_sets])
         experiment = cast(Experiment, OmegaConf.to_object(config))
+        own = {
+            name: [layer.get("data", {}).get("sets", {}).get(name, {}) for layer in layers]
+            for name in config.data.sets
+        }
+        sets = _scene_sets(json.dumps([asdict(experiment.data.scenes), own, of_sets, profile]))
+    experiment.data.sets = deepcopy(sets)
     if name is not None and not experiment.model.name:
         raise InputError(f"'{name}' names no model. Give it model.name, or `extends` another.")
     experiment.label = experiment.label or experiment.name
-    experiment.training.check()
+    experiment.check()
     return experiment
+
+
+@cache
+def _scene_sets(arguments: str) -> dict[str, SceneSettings]:
+    """Each set's entries, laid over the final `data.scenes`. Most rows of a table share them."""
+    scenes, own, overrides, profile = json.loads(arguments)
+    config = OmegaConf.structured(Experiment)
+    for name in sorted({*packaged_names("data"), *own}):
+        packaged = name in packaged_names("data")
+        layers = _file_layers(find_file("data", name, "set"), "data", profile) if packaged else []
+        config.data.sets[name] = OmegaConf.merge(
+            config.data.scenes, scenes, *layers, *own.get(name, [])
+        )
+    for item in overrides:
+        if (name := re.split("[.=]", item)[2]) not in config.data.sets:
+            raise unknown("set of scenes", name, config.data.sets)
+    _override(config, overrides)
+    return cast(dict[str, SceneSettings], OmegaConf.to_object(config.data.sets))
 
 
 def load_table(name: str, overrides: Sequence[str] = ()) -> tuple[Table, list[str]]:

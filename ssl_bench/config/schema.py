@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
+import torch
+
 from data_modules.errors import InputError, unknown
 from data_modules.scenes.settings import SceneSettings
 from ssl_bench.decoding import PICKERS
@@ -93,6 +95,10 @@ class Training:
         for name in ("epochs", "batch_size", "validation_scenes"):
             if getattr(self, name) < 1:
                 raise InputError(f"training.{name} must be at least 1.")
+        if min(self.warmup_steps, self.decay_share, self.clip_norm) < 0:
+            raise InputError("training.warmup_steps, decay_share and clip_norm cannot be negative.")
+        if not self.first_beamwidths_deg:
+            raise InputError("training.first_beamwidths_deg needs one for each supervised output.")
         if self.scenes_per_epoch < self.batch_size:
             raise InputError(
                 f"training.scenes_per_epoch ({self.scenes_per_epoch}) is less than one batch "
@@ -137,6 +143,11 @@ class Machine:
     workers: int = 0  # loader processes for each device
 
     @property
+    def device(self) -> str:
+        """For work outside Lightning, such as scoring."""
+        return "cuda" if self.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+
+    @property
     def usable_workers(self) -> int:
         return max(0, min(self.workers, (os.cpu_count() or 1) // max(self.devices, 1)))
 
@@ -163,6 +174,20 @@ class Experiment:
     wandb: Wandb = field(default_factory=Wandb)
     runs: str = "runs"  # the folder for all results
 
+    def check(self) -> None:
+        self.training.check()
+        if self.seed < 0:
+            raise InputError("The seed cannot be negative.")
+        processes, recipe = self.machine.devices * self.machine.nodes, self.training
+        if min(self.machine.devices, self.machine.nodes) < 1:
+            raise InputError("machine.devices and machine.nodes are counts, from 1.")
+        if recipe.batch_size % processes or recipe.validation_scenes < processes:
+            raise InputError(
+                f"{self.name} has batches of {recipe.batch_size} and {recipe.validation_scenes} "
+                f"validation scenes, which {processes} processes cannot share. "
+                f"Make training.batch_size a multiple of {processes}, or use fewer devices."
+            )
+
 
 @dataclass
 class Table:
@@ -186,6 +211,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     def check(self) -> None:
+        if self.test_seed < 0:
+            raise InputError("test_seed cannot be negative.")
         if self.kind not in ("accuracy", "cost"):
             raise unknown("kind of table", self.kind, ("accuracy", "cost"))
         if self.picker not in PICKERS:

@@ -34,7 +34,9 @@ def build_model(name: str, options: dict[str, Any]) -> SpectrumModel:
             )
     try:
         return model_class(**options)
-    except (TypeError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{name} cannot be built with {options}: {error}") from error
 
 

@@ -1,9 +1,13 @@
 """BeamVote: given the physics, learn which patches to trust and how to add up their votes."""
 
+import warnings
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import silu, softplus
 
+from data_modules.arrays import spacings
 from data_modules.errors import InputError
 from ssl_bench.features import votes
 from ssl_bench.features.running import running_means
@@ -98,6 +102,16 @@ class BeamVote(SpectrumModel):
         self.after = RingBlock(cells, width)
         self.last = RingConv(width)
         self.head = nn.Linear(width, (AZIMUTH_BINS + votes.AZIMUTHS) // cells)
+
+    def check_array(self, mics: np.ndarray) -> None:
+        super().check_array(mics)
+        if not 0.025 <= (span_m := spacings(mics).max()) <= 0.55:
+            warnings.warn(
+                "BeamVote is trained for arrays 3 to 50 cm across, "
+                f"and this one is {100 * span_m:.0f} cm. "
+                "Check the unit, or compare with srp-phat.",
+                stacklevel=2,
+            )
 
     def prepare(self, mics: Tensor) -> Geometry:
         return votes.vote_tables(mics)

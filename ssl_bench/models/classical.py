@@ -10,8 +10,8 @@ from data_modules.arrays import Ambiguity
 from data_modules.errors import InputError
 from ssl_bench.features.running import running_means
 from ssl_bench.features.srp import bins_between
-from ssl_bench.features.steering import direction_grid
-from ssl_bench.models.base import AZIMUTH_BINS, Estimate, SpectrumModel
+from ssl_bench.features.steering import direction_grid, reported_side
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
 from ssl_bench.state import State
 from ssl_bench.timing import Timing
 
@@ -38,9 +38,8 @@ class GridSearch(SpectrumModel):
                 "The grid, hop and band_hz must not be empty, nor averaging_s negative."
             )
         self.elevations = elevations
-        rings_deg = np.linspace(-max_elevation_deg, max_elevation_deg, elevations) * (
-            elevations > 1
-        )
+        top_deg = max_elevation_deg if elevations > 1 else 0
+        rings_deg = np.linspace(-top_deg, top_deg, elevations)
         self._directions = direction_grid(azimuths, rings_deg)
         self._level_directions = direction_grid(azimuths, 0 * rings_deg)
         self.span = averaging_s * self.timing.sample_rate / hop
@@ -50,16 +49,27 @@ class GridSearch(SpectrumModel):
         apart = ((steps + azimuths / 2) % azimuths - azimuths / 2).abs()
         self.register_buffer("_interpolation", (1 - apart).clamp(min=0), persistent=False)
 
-    def directions(self, mics: Tensor) -> Tensor:
-        """A line hears a whole cone alike, so for it only the horizontal plane is searched."""
+    def prepare(self, mics: Tensor) -> Geometry:
+        """The method's tables, then which directions lie on the reported side."""
+        # A line hears a whole cone alike, so for it only the horizontal plane is searched.
         line = Ambiguity.of(mics[0].cpu().numpy()).shape == "line"
-        return self._level_directions if line else self._directions
+        directions = self._level_directions if line else self._directions
+        return *self.tables(mics, directions), reported_side(mics, directions)[:, None]
+
+    def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
+        raise NotImplementedError
 
     def average(self, values: Tensor, state: State) -> Tensor:
         """Recursively, over the frames of `[..., frames, features]`."""
         return running_means(values, (self.span,), state).squeeze(-3) if self.span else values
 
-    def estimate(self, scores: Tensor) -> Estimate:
+    def estimate(self, scores: Tensor, shown: Tensor) -> Estimate:
         """From `[batch, frames, directions]` in [0, 1]: each azimuth's best, above the lowest."""
-        best = scores.unflatten(-1, (-1, self.elevations)).amax(-1)
-        return Estimate(((best - best.amin(-1, keepdim=True)) @ self._interpolation).clamp(0, 1))
+        best, best_shown = (
+            x.unflatten(-1, (-1, self.elevations)).amax(-1) for x in (scores, scores * shown)
+        )
+        return Estimate(
+            ((best_shown - best.amin(-1, keepdim=True)).clamp(0, 1) @ self._interpolation).clamp(
+                0, 1
+            )
+        )

@@ -41,12 +41,13 @@ class Music(GridSearch):
         self.bins = slice(self.bins.start, self.bins.start + bands * bins_per_band)
         self.bins_per_band, self.floor = bins_per_band, floor
 
-    def prepare(self, mics: Tensor) -> Geometry:
+    def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
         bins = torch.arange(self.bins.start, self.bins.stop).to(mics)
         k = wavenumbers(bins.view(-1, self.bins_per_band).mean(1), self.timing)
-        return (steering_table(mics, k, self.directions(mics).to(mics)).div_(-mics.shape[1]),)
+        return (steering_table(mics, k, directions.to(mics)).div_(-mics.shape[1]),)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+        steering, shown = geometry
         parts = torch.view_as_real(stft(audio, self.timing))[..., self.bins, :]
         # Every frame and bin weighs the same, but the microphones keep their relative levels.
         parts = parts * (power(parts).sum(1, keepdim=True) + 1e-20).rsqrt()[..., None]
@@ -57,11 +58,11 @@ class Music(GridSearch):
 
         total = signal.new_zeros(())
         for some, table in zip(
-            signal.split(_BANDS_AT_ONCE), geometry[0].split(_BANDS_AT_ONCE), strict=True
+            signal.split(_BANDS_AT_ONCE), steering.split(_BANDS_AT_ONCE), strict=True
         ):
             noise = (some @ table).add_(1 + self.floor)
             total = total + (noise.amin(-1, keepdim=True) / noise).sum(0)
-        return self.estimate(total / len(signal))
+        return self.estimate(total / len(signal), shown)
 
 
 def _principal_projector(matrix: Tensor) -> Tensor:

@@ -27,10 +27,10 @@ class SrpPhat(GridSearch):
     ) -> None:
         super().__init__(azimuths, elevations, max_elevation_deg, averaging_s, band_hz, hop)
 
-    def prepare(self, mics: Tensor) -> Geometry:
-        return srp_tables(mics, self.directions(mics), self.bins, self.timing)
+    def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
+        return srp_tables(mics, directions, self.bins, self.timing)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        to_curve, to_map = geometry
+        to_curve, to_map, shown = geometry
         curves = correlations(stft(audio, self.timing), self.bins, to_curve)
-        return self.estimate(self.average(curves, state) @ to_map / 2 + 0.5)
+        return self.estimate(self.average(curves, state) @ to_map / 2 + 0.5, shown)

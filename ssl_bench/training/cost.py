@@ -2,7 +2,6 @@
 
 import time
 
-import torch
 from torch.utils.data import default_collate
 
 from ssl_bench.progress import console
@@ -14,13 +13,12 @@ _PROBED_SCENES = 2
 
 
 def announce_cost(runs: list[Run]) -> None:
-    """Time a small batch of each long run on this machine, and scale it to the whole."""
-    long = [run for run in runs if run.experiment.training.scenes >= _LONG_SCENES]
-    if not long:
+    """Time a small batch of each run on this machine, and scale it to the whole."""
+    if sum(run.experiment.training.scenes for run in runs) < _LONG_SCENES:
         return
-    console.print("Estimating the cost of training, validation apart:")
+    console.print("Estimating the cost of training, without validation and scoring:")
     total_h = 0.0
-    for run in long:
+    for run in runs:
         scenes = run.experiment.training.scenes
         machine = run.experiment.machine
         hours = scenes * _seconds_per_scene(run) / (machine.devices * machine.nodes) / 3600
@@ -31,7 +29,7 @@ def announce_cost(runs: list[Run]) -> None:
 
 def _seconds_per_scene(run: Run) -> float:
     recipe, machine = run.experiment.training, run.experiment.machine
-    device = "cuda" if machine.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+    device = machine.device
     shares = recipe.stages[-1].scenes
     scenes = run.scene_set(max(shares, key=shares.__getitem__), "train")
     channels = sorted(scenes.settings.channels)[len(scenes.settings.channels) // 2]

@@ -13,6 +13,7 @@ from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import CSVLogger
 from lightning.pytorch.plugins.environments import LightningEnvironment, SLURMEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
+from torch.multiprocessing import ProcessRaisedException
 
 from data_modules.errors import InputError
 from data_modules.simulated import Phase, SimulatedDataModule
@@ -36,8 +37,10 @@ def fit(run: Run) -> None:
         if run.finished:
             return
         module, about = _starting_point(run)
+        if leads():
+            console.print(f"Training {run.experiment.name} in {run.folder}, on {about['sources']}")
         resumable, chosen = run.folder / "last.ckpt", run.folder / "best-so-far.pt"
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _plain_errors():
             hide_advice()
             trainer = _trainer(run, KeepModel(run.experiment, chosen, about))
             trainer.fit(
@@ -84,6 +87,7 @@ def _starting_point(run: Run) -> tuple[SpectrumModule, dict[str, Any]]:
         "experiment": run.experiment.name,
         "sources": run.sources.describe("train"),
         "scenes": 0,
+        "knows_shipped_data": run.inherited().get("knows_shipped_data", False),
     }
     if start:
         checkpoint.with_weights(model, run.open_model(start).state_dict(), start)
@@ -103,9 +107,7 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
             devices=machine.devices,
             num_nodes=machine.nodes,
             strategy=strategy,
-            sync_batchnorm=strategy != "auto"
-            and machine.accelerator != "cpu"
-            and torch.cuda.is_available(),
+            sync_batchnorm=strategy != "auto" and machine.device == "cuda",
             max_epochs=recipe.epochs,
             gradient_clip_val=recipe.clip_norm,
             callbacks=[
@@ -146,6 +148,18 @@ def _distribution(machine: Machine) -> tuple[str, list[Any]]:
     # A requeued job resumes from last.ckpt; Lightning's own requeue would stop in mid-epoch.
     slurm = [] if "WORLD_SIZE" in os.environ else [SLURMEnvironment(auto_requeue=False)]
     return "ddp", slurm
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """Bad input that a loader worker or a spawned rank met arrives wrapped in its traceback."""
+    try:
+        yield
+    except (InputError, ProcessRaisedException) as error:
+        _, found, message = str(error).rpartition("errors.InputError: ")
+        if not found:
+            raise
+        raise InputError(message.strip()) from None
 
 
 @contextmanager

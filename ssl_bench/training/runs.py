@@ -42,10 +42,10 @@ def training_run(name: str, overrides: Sequence[str]) -> "Run":
     """The run that trains an experiment, even one whose weights are shipped."""
     experiment = load_experiment(name, overrides)
     experiment.model.weights = None
-    run = Run(experiment, open_sources(experiment.data.sources, experiment.data.root))
+    run = Run(experiment, open_sources(experiment.data.sources, experiment.data.root), overrides)
     if not run.trains:
         raise InputError(
-            f"{experiment.name} has nothing to train. Use it with `evaluate` or `localize`."
+            f"{experiment.name} has nothing to train. Score it with `evaluate` or `reproduce`."
         )
     return run
 
@@ -63,8 +63,10 @@ def given_weights(experiment: Experiment) -> str:
 class Run:
     """Building one checks the model and its scenes, and does no long work."""
 
-    def __init__(self, experiment: Experiment, sources: Sources) -> None:
-        self.experiment, self.sources = experiment, sources
+    def __init__(
+        self, experiment: Experiment, sources: Sources, overrides: Sequence[str] = ()
+    ) -> None:
+        self.experiment, self.sources, self._overrides = experiment, sources, overrides
         model = experiment.model
         self.given = find_weights(given_weights(experiment)) if model.weights else None
         self.initial = self.open_model(self.given) if self.given else self.new_model()
@@ -96,6 +98,11 @@ class Run:
         """How the finished model was made; empty for a method that learns nothing."""
         return about_weights(self.model_path) if self.learned else {}
 
+    def inherited(self) -> dict[str, Any]:
+        """What is known of the weights that this run is given, or that its chain starts from."""
+        origin = self.given or self.lineage()[0].start
+        return about_weights(origin) if isinstance(origin, Path) else {}
+
     def lineage(self) -> list["Run"]:
         """The runs that this one continues from, and then itself."""
         return [*self.start.lineage(), self] if isinstance(self.start, Run) else [self]
@@ -118,15 +125,13 @@ class Run:
             return None
         if start in shipped_names() or start not in packaged_names("models"):
             return find_weights(start)
-        earlier = load_experiment(start, [f"profile={self.experiment.profile}"])
+        # Settings from the command line apply to each run of a chain.
+        kept = [item for item in self._overrides if not item.startswith("training.start_from=")]
+        earlier = load_experiment(start, kept)
+        earlier.model.options = self.experiment.model.options
         for shared in ("seed", "machine", "wandb", "runs"):
             setattr(earlier, shared, getattr(self.experiment, shared))
-        earlier.data.root, earlier.data.sources = (
-            self.experiment.data.root,
-            self.experiment.data.sources,
-        )
-        earlier.model.options = self.experiment.model.options
-        return Run(earlier, self.sources)
+        return Run(earlier, self.sources, kept)
 
     def _identity(self) -> dict[str, Any]:
         experiment, recipe = self.experiment, self.experiment.training

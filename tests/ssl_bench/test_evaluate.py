@@ -6,10 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
+from ssl_bench import checkpoint
 from ssl_bench.metrics.detection import talkers_found
+from ssl_bench.models import build_model
 from tests.corpora import write_audio, write_dry
-from tests.helpers import LINE, SOLID, talker
+from tests.helpers import LINE, SOLID, SQUARE, talker
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,6 +52,23 @@ def test_a_manifest_is_scored_clip_by_clip_with_folding(command, tmp_path):
     assert np.ptp(difference["mae_deg_interval"]) < 0.2 * np.ptp(ours["mae_deg_interval"])  # paired
     assert "folded for 1 of 4" in " ".join(result["notes"])
     assert "3 of 4" in command("evaluate", "beamvote", "--data", "manifest.csv").out
+
+
+def test_a_labels_elevation_decides_its_side_of_a_tilted_array(command, tmp_path):
+    np.savetxt("tilted.txt", mics := Rotation.from_euler("y", 45, degrees=True).apply(SQUARE * 1.5))
+    write_audio(tmp_path / "high.wav", talker(mics, 150, 55))
+    Path("m.csv").write_text("audio,array,azimuth_deg,elevation_deg\nhigh.wav,tilted.txt,150,55")
+    assert evaluated(command, "srp-phat-paper", "--data", "m.csv")["models"][0]["mae_deg"] < 12
+
+
+def test_weights_from_other_sources_are_warned_of(command, tmp_path):
+    write_dry(tmp_path)
+    model = build_model("unet-srp", {"width": 4})
+    about = {"sources": "the folder 'dry'"}
+    checkpoint.write(checkpoint.describe(model, "unet-srp", {"width": 4}, about), Path("m.pt"))
+    options = ["m.pt", "--data", "respeaker", "--count", 1, "data.root=."]
+    assert "may have heard" in " ".join(evaluated(command, *options, "data.sources=paper")["notes"])
+    assert "may have heard" not in " ".join(evaluated(command, *options)["notes"])
 
 
 def test_one_source_cannot_find_two_talkers():

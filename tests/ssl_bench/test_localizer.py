@@ -9,6 +9,7 @@ import pytest
 import soundfile
 import soxr
 import torch
+from scipy.spatial.transform import Rotation
 
 import ssl_bench
 from data_modules.arrays import rotate, unit_vectors
@@ -112,6 +113,25 @@ def test_a_line_array_reports_its_front_and_says_so(name, mics):
     if name == "beamvote" or len(mics) > 2:
         assert off_by(result.sources[0].azimuth_deg, 60) <= 3
     assert result.sources[0].elevation_deg is None
+
+
+@every_ready_model
+@pytest.mark.parametrize("tilt_deg", [20, 51, 75])
+def test_a_tilted_flat_array_reports_the_upper_of_two_mirror_images(name, tilt_deg):
+    mics = Rotation.from_euler("y", tilt_deg, degrees=True).apply(SQUARE * 1.5)
+    source = only_source(name, talker(mics, 20, 15), mics, sources=1)
+    assert off_by(source.azimuth_deg, 20) <= 4
+
+
+def test_a_stated_unit_allows_a_wide_array_and_beamvote_warns_of_it():
+    assert (
+        ssl_bench.load("srp-phat")
+        .localize(np.zeros((4, 512)), 16_000, SQUARE * 50, unit="m")
+        .sources
+        == []
+    )
+    with pytest.warns(UserWarning, match="this one is 120 cm"):
+        ssl_bench.load("beamvote").setup(SQUARE * 20)
 
 
 def test_a_talker_who_pauses_keeps_its_id_and_ends_when_it_stops():

@@ -29,7 +29,7 @@ def test_locata_for_each_array_and_quadrant(evaluate, tmp_path, name, array):
     for task, azimuth in zip((1, 3, 5, 6), (20, 130, 190, 310), strict=True):
         write_locata(tmp_path, "dev", task, array, [azimuth])
     count, mae, notes = evaluate(f"locata-{name}")
-    assert count == 4 and mae < 2 and "eval part is absent" in notes
+    assert count == 4 and mae < 2 and "LOCATA/eval' is missing" in notes and "dev/task4" in notes
     assert ("folded" in notes) == (array == "dicit")
 
 

@@ -2,6 +2,7 @@ import csv
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -13,7 +14,8 @@ from ssl_bench.bench.scoring import Score, read_scores
 from ssl_bench.config import load_experiment, load_table
 from ssl_bench.models import Estimate, SpectrumModel
 from ssl_bench.training import fit
-from tests.corpora import write_dry, write_locata, write_rsl2019
+from tests.corpora import write_audio, write_dry, write_locata, write_rsl2019
+from tests.helpers import SQUARE, talker
 from tests.ssl_bench.test_gi_doaenet import write_authors_file
 
 SMOKE = ["reproduce", "table5", "profile=smoke"]
@@ -135,6 +137,16 @@ def test_other_settings_are_scored_anew_and_lose_nothing():
         settings, rest = load_table("table5", overrides)
         table.TableRun(settings, load_experiment(None, rest), rest).finish()
     assert len(list(Path("runs").glob("*/scores/*.csv"))) == 5
+
+
+def test_a_corrected_recording_is_scored_anew(command):
+    np.savetxt("square.txt", SQUARE)
+    Path("m.csv").write_text("audio,array,azimuth_deg\na.wav,square.txt,40")
+    for heard, error in ((220, 180), (40, 0)):
+        write_audio(Path("a.wav"), talker(SQUARE, heard))
+        assert command(*SMOKE, "rows=srp-phat", "columns=measured,m.csv").status == 0
+        absent, scored = records()
+        assert (absent["note"], float(scored["mae_deg"])) == ("corpus not found", error)
 
 
 def test_the_measured_sets_take_their_own_sounds(command, real_data):

@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 
@@ -10,6 +11,7 @@ from ssl_bench.training.fit import fit
 from ssl_bench.training.module import SpectrumModule
 from ssl_bench.training.runs import Run
 from ssl_bench.training.soap import Soap
+from tests.corpora import write_audio
 
 THREE_STAGES = [
     "profile=smoke",
@@ -114,6 +116,18 @@ def test_a_runs_folder_follows_whatever_changes_its_result(embedded):
         "data.scenes.snr_db=[0,1]",
     ]
     assert len({folder(), *map(folder, changes)}) == 5
+
+
+def test_a_bad_clip_that_a_worker_meets_gives_one_line(command, tmp_path, monkeypatch):
+    monkeypatch.setattr("data_modules.sources.library.CACHED_CLIPS", 0)  # as for a large corpus
+    for name in (f"{kind}/{n}.wav" for kind in ("speech", "noise") for n in "abc"):
+        write_audio(tmp_path / name, np.zeros(8000))
+    outcome = command("train", "crnn-4", "profile=smoke", "data.sources=.", "machine.workers=1")
+    assert (
+        outcome.status == 2
+        and "is empty or silent" in outcome.err
+        and "Traceback" not in outcome.err
+    )
 
 
 def test_soap_solves_a_badly_conditioned_problem_that_adam_does_not():
