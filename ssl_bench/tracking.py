@@ -19,7 +19,7 @@ MEMORY_S = 600.0
 
 _GATE_DEG = 15.0
 _FOLLOW_S = 0.25  # the time constant with which a track follows its peaks
-_EVIDENCE_S = 0.15  # of peaks at the threshold, to become a source
+_EVIDENCE_S = 0.55  # of peaks at the threshold, to become a source
 _LEAK_S = 1.0
 
 

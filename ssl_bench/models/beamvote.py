@@ -83,6 +83,7 @@ class BeamVote(SpectrumModel):
 
     timing = votes.TIMING
     threshold = 0.3
+    side_lobe_share = 0.6
 
     def __init__(
         self, cells: int = 18, width: int = 64, maps: int = 4, trust: int = 32, memory: int = 128

@@ -19,7 +19,7 @@ _BANDS_AT_ONCE = 8  # keeps the maps in the processor's cache
 class Music(GridSearch):
     """The defaults are the tuned setting."""
 
-    threshold = 0.1
+    threshold = 0.15
     max_channels = 32
 
     def __init__(
