@@ -60,12 +60,16 @@ def read_blocks(file: soundfile.SoundFile, samples: int) -> Iterator[np.ndarray]
     yield block
 
 
+def require_finite(audio: np.ndarray, what: str) -> None:
+    if not np.isfinite(audio).all():
+        raise InputError(f"{what} holds NaN or infinite samples. Export it again.")
+
+
 def read_audio(path: Path, sample_rate: int = SAMPLE_RATE) -> np.ndarray:
     """A whole file, at `sample_rate`."""
     with open_audio(path) as file:
         audio = read_block(file)
-        if not np.isfinite(audio).all():
-            raise InputError(f"'{path}' holds NaN or infinite samples. Export it again.")
+        require_finite(audio, f"'{path}'")
         if file.samplerate != sample_rate:
             audio = soxr.resample(audio.T, file.samplerate, sample_rate).T
     return np.ascontiguousarray(audio)

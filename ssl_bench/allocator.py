@@ -1,4 +1,4 @@
-"""A setting of the C allocator that halves the time of work on large tensors."""
+"""A setting of the C allocator for work on large tensors."""
 
 import ctypes
 import platform

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from data_modules.arrays import rotate
+from data_modules.audio import require_finite
 from data_modules.errors import InputError
 from ssl_bench.inference import FrameStream, Setup
 from ssl_bench.models import SpectrumModel
@@ -119,8 +120,7 @@ class Stream:
             raise InputError(
                 f"The audio has {found} channels and the array {wanted} microphones. {remedy}"
             )
-        if not np.isfinite(audio).all():
-            raise InputError("The audio holds NaN or infinite samples. Export it again.")
+        require_finite(audio, "The audio")
         return audio
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_modules.audio import SAMPLE_RATE, open_audio, read_blocks
+from data_modules.audio import SAMPLE_RATE, open_audio, read_blocks, require_finite
 from data_modules.errors import InputError
 from data_modules.example import DIRECTION_STEP, Truth
 from data_modules.storage import file_stamp
@@ -72,10 +72,8 @@ class AudioFiles:
             for parts in zip(
                 *(read_blocks(file, _BLOCK_S * self.sample_rate) for file in files), strict=True
             ):
-                if not np.isfinite(block := np.concatenate(parts)).all():
-                    raise InputError(
-                        f"'{self.paths[0]}' holds NaN or infinite samples. Export it again."
-                    )
+                block = np.concatenate(parts)
+                require_finite(block, f"'{self.paths[0]}'")
                 yield block
 
     @property

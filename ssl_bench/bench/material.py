@@ -24,14 +24,20 @@ from ssl_bench.saved import trained_shipped_weights
 
 class Material:
     def __init__(
-        self, data: DataConfig, split: str, seed: int, weights: Iterable[dict[str, Any]]
+        self,
+        data: DataConfig,
+        split: str,
+        seed: int,
+        weights: Iterable[dict[str, Any]],
+        sources: Sources | None = None,
     ) -> None:
         """`weights` says how each trained model to be scored was made, so that leaks can be met."""
         self._data, self._split, self._seed, self._weights = data, split, seed, list(weights)
+        self._opened = sources  # else they are opened only if scenes are asked for
 
     @cached_property
     def _sources(self) -> Sources:
-        return open_sources(self._data.sources, self._data.root)
+        return self._opened or open_sources(self._data.sources, self._data.root)
 
     @cached_property
     def _test_sources(self) -> Sources:

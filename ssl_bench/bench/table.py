@@ -37,7 +37,8 @@ class TableRun:
 
         sources = open_sources(data.sources, data.root)
         self.runs = [Run(experiment, sources, overrides) for experiment in experiments]
-        self.material = Material(data, table.split, table.test_seed, map(Run.inherited, self.runs))
+        weights = map(Run.inherited, self.runs)
+        self.material = Material(data, table.split, table.test_seed, weights, sources)
         self.corpora: dict[str, Corpus] = {}
         self.missing: dict[str, str] = {}
         for column in table.columns:
@@ -55,13 +56,11 @@ class TableRun:
         return self.table.headings.get(column, column)
 
     def finish(self) -> list[Row]:
-        if untrained := [run for run in self.runs if not run.finished]:
+        if untrained := [each for run in self.runs for each in run.pending()]:
             from ssl_bench.training.cost import announce_cost
             from ssl_bench.training.fit import fit
 
-            announce_cost(
-                [each for run in untrained for each in run.lineage() if not each.finished]
-            )
+            announce_cost(untrained)
         rows = []
         for number, run in enumerate(self.runs, 1):
             console.print(f"Row {number} of {len(self.runs)}: {run.experiment.label}")

@@ -38,7 +38,7 @@ def train(
         from ssl_bench.training.fit import fit
 
         if leads():
-            announce_cost([earlier for earlier in run.lineage() if not earlier.finished])
+            announce_cost(run.pending())
         fit(run)
     elif run.experiment.wandb.enabled and leads():
         from ssl_bench.training.wandb_logs import report_finished

@@ -70,7 +70,7 @@ class CausalImageBlock(nn.Module):
 
     def _block(self, x: Tensor) -> Tensor:
         x = self.activation(self.norm(self.conv(x.permute(0, 3, 1, 2)))).permute(0, 2, 3, 1)
-        # Several times as fast as a pooling layer, which also works out indices.
+        # A pooling layer would also work out indices, which nothing needs.
         return torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
 
 

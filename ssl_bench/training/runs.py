@@ -107,6 +107,10 @@ class Run:
         """The runs that this one continues from, and then itself."""
         return [*self.start.lineage(), self] if isinstance(self.start, Run) else [self]
 
+    def pending(self) -> list["Run"]:
+        """What `fit` has yet to train for this run."""
+        return [] if self.finished else [run for run in self.lineage() if not run.finished]
+
     def record_config(self) -> None:
         if not (path := self.folder / "config.yaml").exists():
             write_text(path, yaml.safe_dump(asdict(self.experiment), sort_keys=False))
