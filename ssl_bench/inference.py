@@ -66,7 +66,7 @@ class FrameStream:
             frames = min(_FRAMES_AT_ONCE, count - first)
             piece = torch.from_numpy(audio[:, first * timing.hop :][:, : timing.samples(frames)])
             state = State(self._past)
-            with torch.inference_mode():
+            with torch.inference_mode(), torch.backends.cudnn.flags(True, allow_tf32=False):
                 estimate = self._model(
                     piece[None].to(self._setup.device), self._setup.geometry, state
                 )

@@ -11,7 +11,8 @@ class Timing:
     window: int = 512
     hop: int = 128
     look_ahead: int = 0  # samples after its window that a frame also needs
-    pads_end: bool = False  # whether zeros complete the last hop of a recording
+    pads_end: bool = False  # whether zeros complete the last hop, or block, of a recording
+    block: int = 1  # frames that are made together, each hearing the audio of them all
 
     @property
     def span(self) -> int:
@@ -20,7 +21,12 @@ class Timing:
 
     def frames(self, samples: int) -> int:
         """How many frames `samples` complete."""
-        return max(0, (samples - self.span) // self.hop + 1)
+        return max(0, (samples - self.span) // self.hop + 1) // self.block * self.block
+
+    @property
+    def block_s(self) -> float:
+        """How far ahead of its window's start a frame may hear, if frames come in blocks."""
+        return (self.block > 1) * self.block * self.hop / self.sample_rate
 
     def samples(self, frames: int) -> int:
         """How many samples `frames` need."""

@@ -77,6 +77,14 @@ def room_responses(
     return responses
 
 
+def free_field(sources: np.ndarray, mics: np.ndarray) -> list[Response]:
+    """The direct sound alone."""
+    farthest_m = np.linalg.norm(sources[:, None] - mics, axis=-1).max()
+    samples = int(farthest_m / SPEED_OF_SOUND * SAMPLE_RATE) + LEAD
+    paths = (direct_paths(source, mics, samples) for source in sources)
+    return [Response(direct, 0 * direct, direct[:, :0]) for direct in paths]
+
+
 def _colour(response: Response, realism: Realism, source: np.ndarray, mics: np.ndarray) -> Response:
     centre = mics.mean(0)
     depth = (centre - mics) @ (source - centre)

@@ -6,13 +6,20 @@ from scipy.spatial.transform import Rotation
 from data_modules.arrays.directions import unit_vectors
 from data_modules.arrays.geometry import rotate, spacings
 
+VARIED_SPAN_M = 0.5
+
+
+def paper_span_m(channels: int) -> float:
+    """The most that eq. 25 lets R_max be."""
+    return max(7, 9 + (channels - 4) / 2) / 100
+
 
 def paper_array(rng: np.random.Generator, channels: int) -> np.ndarray:
     """A 3-D array whose spacings all lie between R_min and R_max of GI-DOAEnet's eq. 25."""
     fullness = (channels - 4) / 8
     while True:  # some pairs of limits leave no room for this many microphones
         closest = rng.uniform(max(1, 4 - 3 * fullness), 6) / 100
-        farthest = rng.uniform(7, max(7, 9 + 4 * fullness)) / 100
+        farthest = rng.uniform(0.07, paper_span_m(channels))
         candidates = rng.uniform(-farthest / 2, farthest / 2, (400, 3))
         mics: list[np.ndarray] = []
         while len(candidates) and len(mics) < channels:
@@ -48,7 +55,7 @@ def varied_array(rng: np.random.Generator, channels: int) -> np.ndarray:
         mics = Rotation.from_euler("xz", [tilt_deg, rng.uniform(0, 360)], degrees=True).apply(mics)
     smallest = max(0.03, 0.006 * channels)
     span = np.exp(rng.triangular(np.log(smallest), np.log(max(smallest, 0.08)), np.log(0.55)))
-    return mics * min(span, 0.5) / spacings(mics).max()
+    return mics * min(span, VARIED_SPAN_M) / spacings(mics).max()
 
 
 def _spread_out(points: np.ndarray, count: int) -> np.ndarray:

@@ -34,7 +34,7 @@ def draw_scene(
     for _ in range(count):
         speakers.append(speech.draw_group(rng, avoid=speakers))
     realistic = settings.rooms == "realistic"
-    white = realistic and rng.random() < (0.05 if count else 0.3)
+    white = not settings.noise_source or (realistic and rng.random() < (0.05 if count else 0.3))
     return Scene(
         seed=int(rng.integers(2**63)),
         samples=samples,
@@ -44,9 +44,10 @@ def draw_scene(
         sir_db=[0.0, *rng.uniform(*settings.sir_db, count).tolist()][:count],
         noise=[] if white else _draw_noise(rng, settings, noise, samples),
         snr_db=rng.uniform(*settings.snr_db),
-        noise_sir_db=rng.uniform(*settings.noise_sir_db),
+        noise_sir_db=rng.uniform(*settings.noise_sir_db) if settings.noise_source else -np.inf,
         peak=rng.uniform(0.01, 0.99),
         hardware=_draw_hardware(rng, len(mics), settings.hum_share) if realistic else None,
+        sample_rate=settings.sample_rate,
     )
 
 
@@ -96,6 +97,6 @@ def _draw_hardware(rng: np.random.Generator, channels: int, hum_share: float) ->
     return Hardware(
         gain_db=rng.normal(0, rng.uniform(0, 1.5), channels),
         high_pass_hz=rng.uniform(60, 140) * np.exp(rng.normal(0, rng.uniform(0, 0.1), channels)),
-        bandwidth_hz=rng.uniform(3400, 7000) if rng.random() < 0.12 else SAMPLE_RATE,
+        bandwidth_hz=rng.uniform(3400, 7000) if rng.random() < 0.12 else np.inf,
         hum_hz=rng.choice([50.0, 60.0]) if rng.random() < hum_share else 0.0,
     )

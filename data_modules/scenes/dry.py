@@ -11,10 +11,12 @@ def dry_signal(excerpts: list[Excerpt], samples: int) -> np.ndarray:
     for excerpt in excerpts:
         clip = excerpt.clip.samples()
         span, at = _locate(excerpt, len(clip))
-        whole = at.astype(np.int32)
-        piece = clip[whole]
-        if excerpt.speed != 1:
-            piece += (at - whole) * (clip.take(whole + 1, mode="clip") - piece)
+        if isinstance(at, slice):
+            piece = clip[at]
+        else:
+            whole = at.astype(np.int32)
+            piece = clip.take(whole)
+            piece += (at - whole).astype(np.float32) * (clip.take(whole + 1, mode="clip") - piece)
         signal[span] = tilt(piece, excerpt.treble_db) if excerpt.treble_db else piece
     return signal
 
@@ -24,11 +26,11 @@ def voice_activity(excerpts: list[Excerpt], samples: int) -> np.ndarray:
     for excerpt in excerpts:
         labels = excerpt.clip.voiced()
         span, at = _locate(excerpt, len(labels))
-        voiced[span] = labels[at.astype(np.int32)]
+        voiced[span] = labels[at] if isinstance(at, slice) else labels.take(at.astype(np.int32))
     return voiced
 
 
-def _locate(excerpt: Excerpt, available: int) -> tuple[slice, np.ndarray]:
+def _locate(excerpt: Excerpt, available: int) -> tuple[slice, slice | np.ndarray]:
     """The scene's samples that the excerpt fills, and their places in the clip.
 
     A long clip is trimmed and a short one padded, both at `excerpt.position`.
@@ -37,4 +39,7 @@ def _locate(excerpt: Excerpt, available: int) -> tuple[slice, np.ndarray]:
     length = min(excerpt.length, playable)
     start = excerpt.start + int(excerpt.position * (excerpt.length - length))
     skipped = int(excerpt.position * (playable - length))
-    return slice(start, start + length), np.arange(skipped, skipped + length) * excerpt.speed
+    span, end = slice(start, start + length), skipped + length
+    if excerpt.speed == 1:
+        return span, slice(skipped, end)
+    return span, np.arange(skipped, end, dtype=np.float64) * excerpt.speed

@@ -19,7 +19,7 @@ def write_scenes(scenes: SceneSet, indices: Iterable[int], folder: Path) -> Path
     lines = ["audio,array,azimuth_deg,elevation_deg"]
     for index in indices:
         example, stem = scenes.example(index), f"{index:05}"
-        soundfile.write(folder / f"{stem}.wav", example.audio.T, SAMPLE_RATE, "FLOAT")
+        soundfile.write(folder / f"{stem}.wav", example.audio.T, scenes.sample_rate, "FLOAT")
         np.savetxt(
             folder / f"{stem}.array.csv", example.mics, "%.7f", ",", header="x,y,z", comments=""
         )
@@ -31,7 +31,7 @@ def write_scenes(scenes: SceneSet, indices: Iterable[int], folder: Path) -> Path
             for angles in (example.azimuth_deg, example.elevation_deg)
         )
         lines.append(f"{stem}.wav,{stem}.array.csv,{azimuths},{elevations}")
-    write_text(folder / "SOURCES.txt", f"Simulated from {scenes.sources.describe(scenes.split)}.\n")
+    write_text(folder / "SOURCES.txt", f"Simulated from {scenes.describe()}.\n")
     write_text(folder / "manifest.csv", "\n".join(lines) + "\n")
     return folder / "manifest.csv"
 

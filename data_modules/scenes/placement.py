@@ -24,9 +24,9 @@ def place_simulated(
 ) -> Simulated:
     for _ in range(_ROOM_TRIES):
         if placed := _try_room(rng, settings, mics, talkers):
-            return (
-                _make_realistic(rng, settings, placed) if settings.rooms == "realistic" else placed
-            )
+            if settings.rooms == "realistic":
+                return _make_realistic(rng, settings, placed)
+            return replace(placed, anechoic=settings.rooms == "none")
     raise InputError(
         f"No room from {list(settings.room_min_m)} to {list(settings.room_max_m)} m with an RT60 "
         f"of {list(settings.rt60_s)} s holds the array, {talkers} talkers at "

@@ -6,6 +6,7 @@ import numpy as np
 
 from data_modules.acoustics.builtin import Realism
 from data_modules.acoustics.room import Room
+from data_modules.audio import SAMPLE_RATE
 from data_modules.corpora.manifest import Entry
 from data_modules.sources import Clip
 
@@ -52,20 +53,21 @@ class Hardware:
 
     gain_db: np.ndarray  # [channels]
     high_pass_hz: np.ndarray  # [channels]; unequal corners are phase errors
-    bandwidth_hz: float
+    bandwidth_hz: float  # infinite for no limit
     hum_hz: float  # 0 for none
 
 
 @dataclass(frozen=True)
 class Scene:
     seed: int  # of the reverberant tails and the sensor noise
-    samples: int
+    samples: int  # at 16 kHz
     mics: np.ndarray
     acoustics: Simulated | Measured
     talkers: list[list[Excerpt]]
     sir_db: list[float]  # for each talker; 0 for the first
     noise: list[Excerpt]  # white noise if empty
     snr_db: float
-    noise_sir_db: float
+    noise_sir_db: float  # minus infinity for sensor noise alone
     peak: float
     hardware: Hardware | None = None
+    sample_rate: int = SAMPLE_RATE  # of its audio

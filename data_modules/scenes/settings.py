@@ -13,7 +13,9 @@ from data_modules.errors import InputError, unknown
 Range = tuple[float, float]
 
 RANDOM_ARRAYS = ("dynamic", "varied")
-ROOMS = ("paper", "realistic")
+ROOMS = ("paper", "realistic", "none")
+SOUNDS = ("speech", "events")
+SAMPLE_RATES = (16_000, 24_000, 32_000, 48_000)
 BACKENDS = ("builtin", "pyroomacoustics", "gpurir", "measured")
 
 
@@ -22,10 +24,12 @@ class SceneSettings:
     array: str = "dynamic"  # a preset, a file, "dynamic" (eq. 25) or "varied"
     channels: list[int] = field(default_factory=lambda: list(range(4, 13)))  # equally likely
     flat_share: float = 0.0  # of dynamic arrays, pressed into the horizontal plane
-    rooms: str = "paper"  # or "realistic"
+    rooms: str = "paper"  # "realistic", or "none" for the direct sound alone
     backend: str = "builtin"  # what makes the room responses
     responses: list[ResponseGroup] = field(default_factory=list)  # for backend=measured
     validation_only: bool = False  # take the validation sounds even in a test
+    sounds: str = "speech"  # or "events": each talker is then a class of sound
+    sample_rate: int = 16_000
     duration_s: float = 4.0
     talkers: list[int] = field(default_factory=lambda: [1, 2])  # equally likely
     turn_s: Range = (2.0, 4.0)  # how long a talker speaks
@@ -37,6 +41,7 @@ class SceneSettings:
     room_min_m: Size = (3.0, 3.0, 2.5)
     room_max_m: Size = (10.0, 8.0, 6.0)
     rt60_s: Range = (0.2, 1.3)
+    noise_source: bool = True  # without it, all noise is white sensor noise
     noise_distance_m: float = 2.5  # at least
     snr_db: Range = (-5.0, 30.0)  # first talker over all noise
     sir_db: Range = (-5.0, 5.0)  # first talker over each other one
@@ -49,12 +54,16 @@ class SceneSettings:
         """Refuse settings from which no scene can be drawn."""
         if self.rooms not in ROOMS:
             raise unknown("kind of rooms", self.rooms, ROOMS)
+        if self.sounds not in SOUNDS:
+            raise unknown("kind of sounds", self.sounds, SOUNDS)
+        if self.sample_rate not in SAMPLE_RATES:
+            raise unknown("sample_rate", str(self.sample_rate), map(str, SAMPLE_RATES))
         if self.backend not in BACKENDS:
             raise unknown("backend", self.backend, BACKENDS)
         if (self.backend == "measured") != bool(self.responses):
             raise InputError("backend=measured and a list of responses go together: give both.")
-        if self.backend != "builtin" and (self.rooms == "realistic" or self.moving_share):
-            raise InputError("Realistic rooms and moving talkers need backend=builtin.")
+        if self.backend != "builtin" and (self.rooms != "paper" or self.moving_share):
+            raise InputError("Moving talkers, and rooms but the paper's, need backend=builtin.")
         if self.backend == "gpurir":
             import_gpurir()
         for name, value in vars(self).items():

@@ -3,14 +3,16 @@
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from data_modules.audio import read_audio
 from data_modules.errors import InputError
+from data_modules.sources.events import GENERATED_EVENTS, loud_samples
 from data_modules.sources.generated import GENERATORS
+from data_modules.storage import sampled_checksum
 from data_modules.vad import voiced_samples
 
 CACHED_CLIPS = 2048
@@ -19,8 +21,9 @@ CACHED_CLIPS = 2048
 @dataclass(frozen=True)
 class Clip:
     name: str
-    group: str  # the speaker, or the class of noise
-    path: Path | None = None  # None for generated noise
+    group: str  # the speaker, or the class of a noise or an event
+    path: Path | None = None  # None for a generated sound
+    event: bool = False  # whether `group` is one of `events.CLASSES`
 
     def samples(self) -> np.ndarray:
         """Mono, 16 kHz, with a peak of 1."""
@@ -33,7 +36,8 @@ class Clip:
 @lru_cache(CACHED_CLIPS)
 def _decode(clip: Clip) -> np.ndarray:
     if clip.path is None:
-        samples = GENERATORS[clip.group](np.random.default_rng(zlib.crc32(clip.name.encode())))
+        generate = (GENERATED_EVENTS if clip.event else GENERATORS)[clip.group]
+        samples = generate(np.random.default_rng(zlib.crc32(clip.name.encode())))
     else:
         samples = read_audio(clip.path).mean(0)
     if not samples.any():
@@ -43,19 +47,27 @@ def _decode(clip: Clip) -> np.ndarray:
 
 @lru_cache(CACHED_CLIPS)
 def _label(clip: Clip) -> np.ndarray:
-    return voiced_samples(clip.samples())
+    samples = clip.samples()
+    if not clip.event or clip.group == "speech":
+        return voiced_samples(samples)
+    return loud_samples(samples)
 
 
 class Pool:
-    """Clips by group. A group is drawn by the square root of its size, so that none dominates."""
+    """Clips by group. Groups are drawn evenly, or by the square root of their size."""
 
-    def __init__(self, clips: list[Clip]) -> None:
+    def __init__(self, clips: list[Clip], even: bool = False) -> None:
         self.clips = clips
         self.groups: dict[str, list[Clip]] = {}
         for clip in clips:
             self.groups.setdefault(clip.group, []).append(clip)
         self._names = list(self.groups)
-        self._weights = np.sqrt([len(group) for group in self.groups.values()])
+        self._weights = np.sqrt([1 if even else len(group) for group in self.groups.values()])
+
+    @cached_property
+    def listing(self) -> list[tuple[str, tuple[int, int] | None]]:
+        """Changes when a clip is added, removed or replaced, but not when the folder moves."""
+        return [(clip.name, clip.path and sampled_checksum(clip.path)) for clip in self.clips]
 
     def draw_group(self, rng: np.random.Generator, avoid: Collection[str] = ()) -> str:
         """A group not in `avoid`, unless there is no other."""

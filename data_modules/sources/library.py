@@ -13,7 +13,7 @@ from data_modules.corpora.folders import MissingCorpus
 from data_modules.errors import InputError
 from data_modules.sources.clips import CACHED_CLIPS, Clip, Pool
 from data_modules.sources.generated import GENERATORS
-from data_modules.storage import data_root, sampled_checksum
+from data_modules.storage import data_root
 
 SPLITS = ("train", "val", "test")
 
@@ -29,6 +29,8 @@ class Sources:
     name: str
     speech: dict[str, Pool]  # by split
     noise: dict[str, Pool]
+    kind: str = "folder"  # or "embedded", "paper"
+    folder: Path | None = None
 
     def describe(self, split: str) -> str:
         speech, noise = self.speech[split], self.noise[split]
@@ -39,13 +41,7 @@ class Sources:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when a clip is added, removed or replaced, but not when the folder moves."""
-        listing = [
-            (split, clip.name, clip.path and sampled_checksum(clip.path))
-            for pools in (self.speech, self.noise)
-            for split, pool in pools.items()
-            for clip in pool.clips
-        ]
+        listing = [pool.listing for pools in (self.speech, self.noise) for pool in pools.values()]
         return hashlib.sha256(repr(listing).encode()).hexdigest()[:16]
 
     def without(self, unwanted: Callable[[Clip], bool], reason: str) -> "Sources":
@@ -60,7 +56,8 @@ class Sources:
                     )
                 dropped += len(pools[split].clips) - len(kept)
                 pools[split] = Pool(kept)
-        return Sources(f"{self.name}, less {dropped} clips {reason}", *kinds) if dropped else self
+        name = f"{self.name}, less {dropped} clips {reason}"
+        return Sources(name, kinds[0], kinds[1], self.kind, self.folder) if dropped else self
 
     def preload(self, split: str) -> None:
         """Decode a small split now, so that forked loader workers share it."""
@@ -99,7 +96,7 @@ def _embedded() -> Sources:
         for split in SPLITS
     }
     name = "the embedded set of synthetic speech and generated noise"
-    return Sources(name, _split_pools(_EMBEDDED / "speech"), noise)
+    return Sources(name, _split_pools(_EMBEDDED / "speech"), noise, "embedded")
 
 
 def _papers_corpora(root: Path) -> Sources:
@@ -125,7 +122,8 @@ def _papers_corpora(root: Path) -> Sources:
             "To train on other sounds instead, pass data.sources=auto."
         )
     speech, noise = (dict(zip(SPLITS, half, strict=True)) for half in (pools[:3], pools[3:]))
-    return Sources("the paper's corpora: LibriSpeech, TIMIT, MS-SNSD and ESC-50", speech, noise)
+    name = "the paper's corpora: LibriSpeech, TIMIT, MS-SNSD and ESC-50"
+    return Sources(name, speech, noise, "paper")
 
 
 def _folder(folder: Path) -> Sources:
@@ -138,13 +136,13 @@ def _folder(folder: Path) -> Sources:
                 f"The speaker '{speaker}' is in both {first} and {second} of '{folder}/speech'. "
                 "Keep each speaker in one split."
             )
-    return Sources(f"the folder '{folder.resolve().name}'", speech, noise)
+    return Sources(f"the folder '{folder.resolve().name}'", speech, noise, folder=folder)
 
 
 def _split_pools(folder: Path) -> dict[str, Pool]:
     if any((folder / split).is_dir() for split in SPLITS):
-        return {split: Pool(_clips(folder / split)) for split in SPLITS}
-    clips = _clips(folder)
+        return {split: Pool(clips_in(folder / split)) for split in SPLITS}
+    clips = clips_in(folder)
     groups = sorted({clip.group for clip in clips}, key=lambda g: (zlib.crc32(g.encode()), g))
     if len(groups) < len(SPLITS):
         raise InputError(
@@ -156,7 +154,7 @@ def _split_pools(folder: Path) -> dict[str, Pool]:
     return {split: Pool([c for c in clips if c.group in chosen[split]]) for split in SPLITS}
 
 
-def _clips(folder: Path) -> list[Clip]:
+def clips_in(folder: Path) -> list[Clip]:
     """A clip's group is its first folder; a loose file is a group by itself."""
     found = sorted(
         path.relative_to(folder)

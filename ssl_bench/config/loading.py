@@ -142,6 +142,9 @@ def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = 
         # A variant is another method: it takes neither its parent's label nor its weights.
         inherited[-2].pop("label", None)
         (inherited[-2].get("model") or {}).pop("weights", None)
+    if recipe := layer.pop("recipe", None):
+        recipe_path = find_file("recipes", recipe, f"recipe of '{path}'", path.parent)
+        inherited += _file_layers(recipe_path, "recipes", profile, (*above, path.resolve()))
     return [*inherited, layer, sections.get(profile) or {}]
 
 

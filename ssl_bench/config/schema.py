@@ -22,8 +22,10 @@ class Model:
 class Recorded:
     """A selection from a recorded corpus."""
 
-    corpus: str = "locata"  # or rsl2019, realman
-    splits: list[str] = field(default_factory=list)
+    corpus: str = "locata"  # or rsl2019, realman, sslr, tut-ca, dcase2021, starss22, starss23
+    splits: list[str] = field(default_factory=list)  # to score on; training takes train and val
+    stand_in: str | None = None  # the set of scenes that is used where the corpus is absent
+    subset: int | None = None  # of the microphones, drawn anew for each training clip
     array: str = "benchmark2"  # LOCATA's
     tasks: list[int] = field(default_factory=lambda: [1, 2, 3, 4, 5, 6])  # LOCATA's
     channels: list[int] = field(default_factory=lambda: [1, 3, 5, 7, 0])  # RealMAN's
@@ -46,7 +48,7 @@ class DataConfig:
 
 @dataclass
 class Stage:
-    scenes: dict[str, float]  # sets of scenes, each with its share
+    scenes: dict[str, float]  # sets of scenes or recorded corpora, each with its share
     validation: str
     rate: float
     weight_decay: float
@@ -63,7 +65,10 @@ def _table_2() -> list[Stage]:
 @dataclass
 class Loss:
     bce: float = 1.0  # on every frame
-    softmax: float = 0.0  # cross-entropy over azimuth, where there is a direction to point to
+    mse: float = 0.0  # of the scores, on every frame
+    softmax: float = (
+        0.0  # cross-entropy over azimuth or delay, where there is a direction to point to
+    )
     elevation: float = 0.0
 
 
@@ -82,13 +87,16 @@ class Training:
         44,
     )  # the last at the first widths; the first at the last
     loss: Loss = field(default_factory=Loss)
+    voiced_share: float = 2 / 3  # of a frame, for a source to count as active in it
     optimizer: str = "adam"  # or adamw, soap
-    clip_norm: float = 1.0
+    soap_longest_side: int = 400  # of a matrix, that SOAP rotates
+    clip_norm: float = 1.0  # 0 for none
+    rate_factor: float = 1.0  # on every stage's rate
     warmup_steps: int = 0
     plateau_factor: float = 0.9  # of the rate, after two epochs with no lower validation loss
     lowest_rate: float = 0.0  # that plateaus lead to
     decay_share: float = 0.0  # of all steps, over which the rate finally falls to zero
-    keep: str = "best"  # the last stage's epoch of least validation MAE, or "last"
+    keep: str = "best"  # the last stage's epoch of least validation error, or "last"
     start_from: str | None = None  # the weights of a checkpoint, a shipped name or an experiment
 
     def check(self) -> None:
@@ -108,7 +116,7 @@ class Training:
         if len(starts) < len(self.stages) or starts[:1] != [0] or starts != sorted(set(starts)):
             raise InputError("training.stage_starts needs a rising epoch for each stage, from 0.")
         for stage in self.stages:
-            if stage.rate <= 0 or min(stage.scenes.values(), default=0) <= 0:
+            if min(stage.rate, self.rate_factor) <= 0 or min(stage.scenes.values(), default=0) <= 0:
                 raise InputError(
                     "Each stage needs a positive rate, and scenes with positive shares."
                 )
@@ -141,11 +149,21 @@ class Machine:
     devices: int = 1  # on each node
     nodes: int = 1
     workers: int = 0  # loader processes for each device
+    precision: str = "auto"  # of training: float32, bfloat16, or the faster on this hardware
+    compile: bool = False  # training's hot blocks, which takes about a minute to start
 
     @property
     def device(self) -> str:
         """For work outside Lightning, such as scoring."""
         return "cuda" if self.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+
+    @property
+    def bfloat16(self) -> bool:
+        if self.precision != "auto":
+            return self.precision == "bfloat16"
+        if self.device == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.cpu._is_avx512_bf16_supported()
 
     @property
     def usable_workers(self) -> int:
@@ -176,6 +194,8 @@ class Experiment:
 
     def check(self) -> None:
         self.training.check()
+        if self.machine.precision not in (precisions := ("auto", "float32", "bfloat16")):
+            raise unknown("precision", self.machine.precision, precisions)
         if self.seed < 0:
             raise InputError("The seed cannot be negative.")
         processes, recipe = self.machine.devices * self.machine.nodes, self.training

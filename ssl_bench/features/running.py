@@ -1,11 +1,20 @@
 """Causal running means."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ssl_bench.features.constants import constant
 from ssl_bench.state import State
 
 _CHUNK = 32  # the cost a frame grows with the chunk's length, and the overhead shrinks
+
+
+@constant
+def _decay(spans: tuple[float, ...], frames: int) -> np.ndarray:
+    """`[spans, frames, 1 + frames]`: the weight, at each frame, of the past and of each frame."""
+    lags = np.arange(frames)[:, None] - np.arange(-1, frames)
+    return np.exp(-lags.clip(0) / np.array(spans)[:, None, None]) * (lags >= 0)
 
 
 def running_means(values: Tensor, spans: tuple[float, ...], state: State) -> Tensor:
@@ -13,21 +22,15 @@ def running_means(values: Tensor, spans: tuple[float, ...], state: State) -> Ten
 
     A frame `lag` ago weighs exp(-lag / span), and the weights so far sum to one.
     """
-    frames, count = values.shape[-2], len(spans)
-    rates = -1 / torch.tensor(spans, device=values.device)[:, None, None]
-    steps = torch.arange(frames, device=values.device)[:, None]
-    lags = steps[:_CHUNK] - steps[:_CHUNK].T
-    kernel = (rates * lags.clamp(min=0)).exp() * (lags >= 0)
-    fading = (rates * (steps + 1)).exp()
-
-    mean = state.recall(values, *values.shape[:-2], count, 1, values.shape[-1])
-    weight = state.recall(values, count, 1, 1)
+    mean = state.recall(values, *values.shape[:-2], len(spans), 1, values.shape[-1])
+    weight = state.recall(values, len(spans), 1, 1)
     pieces = []
     for chunk in values.split(_CHUNK, -2):
         size = chunk.shape[-2]
-        recent, carried = kernel[:, :size, :size], fading[:, :size] * weight
+        fading, recent = _decay(values.device, spans, size).split([1, size], -1)
+        carried = fading * weight
         total = recent.sum(-1, keepdim=True) + carried
-        fresh = ((recent / total).flatten(0, 1) @ chunk).unflatten(-2, (count, size))
+        fresh = ((recent / total).flatten(0, 1) @ chunk).unflatten(-2, (len(spans), size))
         pieces.append(torch.addcmul(fresh, carried / total, mean))
         mean, weight = pieces[-1][..., -1:, :], total[:, -1:]
     state.keep(mean, weight)

@@ -1,16 +1,29 @@
 """Short-time spectra, and what pairs of microphones make of them."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ssl_bench.features.constants import constant
 from ssl_bench.timing import Timing
 
 
-def stft(audio: Tensor, timing: Timing) -> Tensor:
-    """Complex `[..., frames, bins]`: periodic Hann, not centred, unscaled."""
-    phase = torch.arange(timing.window, device=audio.device) * (2 * torch.pi / timing.window)
+@constant
+def _window(size: int, level: float) -> np.ndarray:
+    return level - (1 - level) * np.cos(np.arange(size) * (2 * np.pi / size))
+
+
+def stft(audio: Tensor, timing: Timing, size: int | None = None, hamming: bool = False) -> Tensor:
+    """Complex `[..., frames, bins]`: a periodic Hann window, not centred, unscaled."""
     frames = audio.float().unfold(-1, timing.window, timing.hop)
-    return torch.fft.rfft(frames * (0.5 - 0.5 * phase.cos()))
+    window = _window(audio.device, timing.window, 0.54 if hamming else 0.5)
+    return torch.fft.rfft(frames * window, size)
+
+
+@constant
+def pair_indices(channels: int) -> np.ndarray:
+    """`[2, pairs]`: each i < j, in lexicographic order."""
+    return np.array(np.triu_indices(channels, 1))
 
 
 def power(parts: Tensor) -> Tensor:
@@ -19,17 +32,21 @@ def power(parts: Tensor) -> Tensor:
     return squares[..., 0] + squares[..., 1]
 
 
-def whiten(parts: Tensor) -> Tensor:
-    """The phase transform of `[..., 2]`: unit modulus, but zero where there is no signal."""
-    return parts * (power(parts) + 1e-20).rsqrt()[..., None]
-
-
 def phat_cross_spectra(spectra: Tensor, bins: slice) -> tuple[Tensor, Tensor]:
-    """Both parts of X_i conj(X_j) at unit modulus, for i < j: `[batch, pairs, frames, bins]`."""
-    first, second = torch.triu_indices(spectra.shape[1], spectra.shape[1], 1, device=spectra.device)
-    unit = whiten(torch.view_as_real(spectra)[..., bins, :]).movedim(-1, 0).contiguous()
+    """Both parts of X_i conj(X_j) at unit modulus, for i < j: `[batch, pairs, frames, bins]`.
+
+    They are zero where there is no signal.
+    """
+    first, second = pair_indices(spectra.device, spectra.shape[1])
+    parts = torch.view_as_real(spectra)[..., bins, :].movedim(-1, 0).contiguous()
+    unit = parts * (torch.addcmul(parts[0].square(), parts[1], parts[1]) + 1e-20).rsqrt()
     (a, b), (c, d) = unit.index_select(2, first), unit.index_select(2, second)
     return torch.addcmul(a * c, b, d), torch.addcmul(b * c, a, d, value=-1)
+
+
+@constant
+def _turn(bins: int) -> np.ndarray:
+    return np.kron(np.eye(bins), [[1.0, -1.0], [1.0, 1.0]])
 
 
 def covariance(parts: Tensor) -> Tensor:
@@ -39,20 +56,22 @@ def covariance(parts: Tensor) -> Tensor:
     inner products, and lets one real matrix product steer it (see `steering.steering_table`).
     """
     flat = parts.flatten(-2)
-    size = flat.shape[-1]
-    turn = torch.tensor([[1.0, -1.0], [1.0, 1.0]], device=flat.device)
-    mixer = (torch.eye(size // 2, device=flat.device)[:, None, :, None] * turn[:, None]).view(
-        size, size
-    )
-    return (flat @ mixer @ flat.transpose(-1, -2)).flatten(-2)
+    return (flat @ _turn(flat.device, parts.shape[-2]) @ flat.transpose(-1, -2)).flatten(-2)
 
 
-def gcc_phat(spectra: Tensor, lags: int, timing: Timing) -> Tensor:
-    """`[batch, pairs, frames, lags]`, zero lag mid-way: only those lags of the inverse FFT."""
-    real, imaginary = phat_cross_spectra(spectra, slice(None))
-    bins = torch.arange(real.shape[-1], device=real.device)[:, None]
-    phase = (
-        bins * (torch.arange(lags, device=real.device) - lags // 2) * (2 * torch.pi / timing.window)
-    )
-    weight = (1 + (2 * bins % timing.window > 0)) / timing.window
-    return real @ (weight * phase.cos()) - imaginary @ (weight * phase.sin())
+@constant
+def _to_lags(size: int, lags: int) -> np.ndarray:
+    bins = np.arange(size // 2 + 1)[:, None]
+    phase = bins * (np.arange(lags) - lags // 2) * (2 * np.pi / size)
+    return np.stack([np.cos(phase), -np.sin(phase)]) * (1 + (2 * bins % size > 0)) / size
+
+
+def lags_of(real: Tensor, imaginary: Tensor, lags: int, sign: int = 1) -> Tensor:
+    """Only these lags of the inverse FFT, zero lag mid-way. `sign=-1` conjugates the spectra."""
+    for_real, for_imaginary = _to_lags(real.device, 2 * real.shape[-1] - 2, lags)
+    return torch.add(real @ for_real, imaginary @ for_imaginary, alpha=sign)
+
+
+def gcc_phat(spectra: Tensor, lags: int, sign: int = 1) -> Tensor:
+    """`[batch, pairs, frames, lags]`. With `sign=-1`, a positive lag means that j hears later."""
+    return lags_of(*phat_cross_spectra(spectra, slice(None)), lags, sign)

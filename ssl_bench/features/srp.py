@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from data_modules.arrays.directions import SPEED_OF_SOUND
-from ssl_bench.features.spectra import phat_cross_spectra
+from ssl_bench.features.spectra import pair_indices, phat_cross_spectra
 from ssl_bench.features.steering import wavenumbers
 from ssl_bench.timing import Timing
 
@@ -25,8 +25,8 @@ def srp_tables(
     takes a cross-spectrum to that curve's Chebyshev coefficients, and the second reads the curves
     at each direction's lags and averages them.
     """
-    first, second = torch.triu_indices(mics.shape[1], mics.shape[1], 1)
-    offsets = (mics[:, first] - mics[:, second]).double().cpu()
+    first, second = pair_indices(mics.device, mics.shape[1])
+    offsets = (mics[:, first] - mics[:, second]).double()
     reach = float(offsets.norm(dim=-1).max())
     widest_phase = math.pi * timing.sample_rate * reach / SPEED_OF_SOUND
     order = torch.arange(math.ceil(widest_phase + 3.5 * widest_phase ** (1 / 3)) + 2).double()
@@ -37,9 +37,12 @@ def srp_tables(
     transform = (nodes[:, None] * order).cos() * (2 - (order == 0).double()) / len(order)
     to_curve = torch.cat([phase.cos(), phase.sin()]) @ transform / len(k)
 
+    to_curve, order, directions = (
+        t.to(mics, non_blocking=True) for t in (to_curve, order, directions)
+    )
     angle = (offsets @ directions.double().T / reach).clamp(-1, 1).acos().to(mics)
-    to_map = (order.to(mics)[:, None] * angle[:, :, None]).cos_().flatten(1, 2) / len(first)
-    return to_curve.to(mics), to_map
+    to_map = (order[:, None] * angle[:, :, None]).cos_().flatten(1, 2) / len(first)
+    return to_curve, to_map
 
 
 def correlations(spectra: Tensor, bins: slice, to_curve: Tensor) -> Tensor:

@@ -41,5 +41,6 @@ def pair_weights(mics: Tensor) -> Tensor:
 
 def reported_side(mics: Tensor, directions: Tensor) -> Tensor:
     """`[batch, directions]`: false for the mirror images that a flat array or a line hears."""
-    shown = [Ambiguity.of(one).shows(directions.cpu().numpy()) for one in mics.cpu().numpy()]
-    return torch.from_numpy(np.array(shown)).to(mics.device)
+    vectors = directions.cpu().numpy()
+    shown = [Ambiguity.of(one).shows(vectors) for one in mics.cpu().numpy()]
+    return torch.from_numpy(np.array(shown)).to(mics.device, non_blocking=True)

@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ssl_bench.features.constants import constant
 from ssl_bench.features.running import running_means, with_past
 from ssl_bench.features.spectra import covariance, power, stft
 from ssl_bench.features.steering import (
@@ -42,16 +44,26 @@ class Votes(NamedTuple):
     spectrum: Tensor  # [batch, frames, SPECTRUM_BINS]: log power about its long-term level
 
 
+@constant
+def _centre_bins() -> np.ndarray:
+    widths = np.repeat(_WIDTHS, _GROUP)
+    return _FIRST_BIN + widths.cumsum() - (widths + 1) / 2
+
+
+@constant
+def _grid(elevations_deg: tuple[int, ...], turn_deg: int) -> np.ndarray:
+    return direction_grid(AZIMUTHS, elevations_deg, turn_deg).numpy()
+
+
 def vote_tables(mics: Tensor) -> tuple[Tensor, ...]:
     """What `cast_votes` needs of `[batch, channels, 3]` arrays."""
-    widths = torch.tensor(_WIDTHS, device=mics.device).repeat_interleave(_GROUP)
-    wavenumber = wavenumbers(_FIRST_BIN + widths.cumsum(0) - (widths + 1) / 2, TIMING)
+    wavenumber = wavenumbers(_centre_bins(mics.device), TIMING)
     k = wavenumber[:, None, None]
-    directions = direction_grid(AZIMUTHS, ELEVATIONS_DEG).to(mics.device)
+    directions = _grid(mics.device, ELEVATIONS_DEG, 0)
     offsets, pairs = baselines(mics), pair_weights(mics)
 
     # Averaging the steering over each cell keeps a wide array's narrow lobes from falling between.
-    along = direction_grid(AZIMUTHS, [0] * len(ELEVATIONS_DEG), 90).to(mics.device)
+    along = _grid(mics.device, (0,) * len(ELEVATIONS_DEG), 90)
     upward = torch.linalg.cross(directions, along)
     along = along * directions[:, :2].norm(dim=1, keepdim=True)
     spread = (offsets @ along.T * math.radians(360 / AZIMUTHS)).square()

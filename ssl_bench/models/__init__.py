@@ -7,10 +7,11 @@ from typing import Any
 
 from data_modules.errors import InputError, unknown
 from ssl_bench.models.base import Estimate, Geometry, SpectrumModel
+from ssl_bench.models.options import construct
 
 __all__ = ["Estimate", "Geometry", "SpectrumModel", "build_model", "model_names"]
 
-_NOT_MODELS = {"base", "layers", "classical"}
+_NOT_MODELS = {"base", "layers", "classical", "options", "pairs"}
 
 
 def model_names() -> list[str]:
@@ -20,24 +21,7 @@ def model_names() -> list[str]:
 
 def build_model(name: str, options: dict[str, Any]) -> SpectrumModel:
     """`name` is one of `model_names()`, or the dotted path of a user's class."""
-    model_class = _import_class(name) if "." in name else _built_in(name)
-    accepted = inspect.signature(model_class).parameters
-    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        for option in options.keys() - accepted.keys():
-            raise unknown(f"option of {name}", option, accepted)
-    for option, value in options.items():
-        default = accepted[option].default if option in accepted else None
-        if isinstance(default, bool | int | float) and not isinstance(value, bool | int | float):
-            raise InputError(
-                f"The option {option} of {name} is {value!r}. Give a value like {default}, "
-                "unquoted."
-            )
-    try:
-        return model_class(**options)
-    except InputError:
-        raise
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{name} cannot be built with {options}: {error}") from error
+    return construct(_import_class(name) if "." in name else _built_in(name), name, options)
 
 
 def _built_in(name: str) -> type[SpectrumModel]:

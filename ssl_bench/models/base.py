@@ -1,8 +1,9 @@
 """What every model declares, and all that the rest of the code asks of it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from data_modules.errors import InputError
@@ -18,15 +19,32 @@ class Estimate(NamedTuple):
     spectrum: Tensor  # [batch, frames, 360], in [0, 1]; bin k is k degrees
     logits: tuple[Tensor, ...] = ()  # of each supervised output, the spectrum's last
     elevation_deg: Tensor | None = None  # [batch, frames, 360]: of a source at that azimuth
+    accdoa: Tensor | None = None  # [batch, frames, 3 * classes]: all x, then all y, then all z
+    delays: Tensor | None = None  # [batch, pairs, frames, bins]: a score for each delay
 
     @classmethod
     def from_logits(cls, *logits: Tensor, elevation_deg: Tensor | None = None) -> "Estimate":
         return cls(logits[-1].float().sigmoid(), logits, elevation_deg)
 
+    @classmethod
+    def from_accdoa(cls, accdoa: Tensor) -> "Estimate":
+        """Each class's vector gives the spectrum a narrow peak, as high as the vector is long."""
+        x, y, z = accdoa[..., None].chunk(3, -2)
+        level = (x * x + y * y + 1e-12).sqrt()
+        azimuths = torch.arange(AZIMUTH_BINS, device=accdoa.device) * (torch.pi / 180)
+        cosine = (x * azimuths.cos() + y * azimuths.sin()) / level
+        peaks = (level * level + z * z).sqrt().clamp(max=1) * (100 * (cosine - 1)).clamp(
+            -30, 0
+        ).exp()
+        spectrum, loudest = peaks.max(-2)
+        elevation_deg = torch.atan2(z, level)[..., 0].gather(-1, loudest) * (180 / torch.pi)
+        return cls(spectrum, (accdoa,), elevation_deg, accdoa)
+
 
 class SpectrumModel(nn.Module):
-    """A causal map from multichannel audio to a spatial spectrum."""
+    """A map from multichannel audio to a spatial spectrum: causal, unless `timing` has blocks."""
 
+    task = "spectrum"  # what it is trained on; or "delays", "events"
     timing = Timing()
     fixed_array: np.ndarray | None = None  # the one centred geometry that it accepts, if so
     max_channels = 32
@@ -42,6 +60,10 @@ class SpectrumModel(nn.Module):
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
         """An estimate for each whole frame of `[batch, channels, samples]`."""
         raise NotImplementedError
+
+    def starting_weights(self, earlier: "SpectrumModel") -> dict[str, Any]:
+        """The state to start from, when training goes on from another model."""
+        return earlier.state_dict()
 
     def check_array(self, mics: np.ndarray) -> None:
         """Refuse centred positions that this model cannot work with."""

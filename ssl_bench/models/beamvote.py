@@ -140,7 +140,8 @@ class BeamVote(SpectrumModel):
         sharp = (sharp_weights * cast.sharp_scale / 12).mT @ cast.sharp
         maps = torch.stack([linear, sharp - sharp.mean(-1, keepdim=True)], 2).unflatten(0, size)
 
-        means = running_means(maps[:, :, 0].flatten(2).float(), _MAP_SPANS, state)
+        with torch.autocast(maps.device.type, enabled=False):
+            means = running_means(maps[:, :, 0].flatten(2).float(), _MAP_SPANS, state)
         means = means.unflatten(-1, (2, -1))
         means = means * (means.square().mean(-1, keepdim=True) + 1e-3).rsqrt()
         means = means.unflatten(-1, (self.cells, -1)).permute(0, 2, 4, 1, 3, 5).flatten(3)

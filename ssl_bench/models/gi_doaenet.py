@@ -89,6 +89,8 @@ class ChannelAggregation:
 class DualPathBlock(nn.Module):
     """Attention over microphones, then a GRU over time."""
 
+    worth_compiling = True
+
     def __init__(self, width: int, aggregate: ChannelAggregation, order_invariant: bool) -> None:
         super().__init__()
         self.aggregate = aggregate
@@ -102,15 +104,23 @@ class DualPathBlock(nn.Module):
         nn.init.zeros_(self.merge.bias)
 
     def forward(self, x: Tensor, positions: Tensor, state: State) -> Tensor:
-        projected = self.project(x + positions[:, :, None]).unflatten(-1, (3, -1, _HEAD_SIZE))
-        query, key, value = projected.permute(3, 0, 2, 4, 1, 5).flatten(1, 2)
-        heard = nn.functional.scaled_dot_product_attention(query, key, value)
-        heard = self.merge(heard.transpose(1, 2).flatten(2))  # [batch * frames, channels, width]
-        if not self.order_invariant:
-            heard = heard.mT.reshape(heard.shape)
-        x = x + self.attention_norm(heard).unflatten(0, (len(x), -1)).transpose(1, 2)
+        x = x + self.attention_norm(self._attend(x + positions[:, :, None]))
         over_time = recur(self.rnn, self.aggregate(x), state)
         return x + self.rnn_norm(self.linear(elu(over_time)))[:, None]
+
+    def _attend(self, x: Tensor) -> Tensor:
+        """A few microphones make tiny matrices, so the frames go last, as the axis of vectors."""
+        batch, channels, frames, width = x.shape
+        columns = x.transpose(0, 1).flatten(0, 2).T
+        projected = torch.addmm(self.project.bias[:, None], self.project.weight, columns)
+        query, key, value = projected.view(3, -1, _HEAD_SIZE, 1, channels, batch * frames)
+        products = (query * _HEAD_SIZE**-0.5).transpose(2, 3) * key
+        weights = products.sum(1, keepdim=True, dtype=key.dtype).softmax(3, dtype=key.dtype)
+        heard = (weights * value).sum(3, dtype=key.dtype).view(width, -1)
+        if self.order_invariant:
+            return self.merge(heard.T).view(channels, batch, frames, width).transpose(0, 1)
+        merged = torch.addmm(self.merge.bias[:, None], self.merge.weight, heard)
+        return merged.view(channels, width, batch, frames).permute(2, 0, 3, 1)
 
 
 class GIDOAEnet(SpectrumModel):

@@ -4,13 +4,11 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import elu
+from torch.nn.functional import elu, max_pool2d
 
 from ssl_bench.features.running import with_past
 from ssl_bench.models.base import AZIMUTH_BINS
 from ssl_bench.state import State
-
-_CACHED_FRAMES = 300
 
 
 def recur(rnn: nn.GRU | nn.LSTM, x: Tensor, state: State) -> Tensor:
@@ -60,22 +58,17 @@ class CausalImageBlock(nn.Module):
         self.norm, self.activation = nn.BatchNorm2d(outputs), activation
 
     def forward(self, x: Tensor, state: State) -> Tensor:
-        x = with_past(x, 2, 1, state)
-        if self.training or len(x) == 1:
-            return self._block(x)
-        # With no batch statistics to gather, work in pieces that fit the processor's cache.
-        return torch.cat(
-            [self._block(piece) for piece in x.split(max(1, _CACHED_FRAMES // x.shape[1]))]
-        )
-
-    def _block(self, x: Tensor) -> Tensor:
-        x = self.activation(self.norm(self.conv(x.permute(0, 3, 1, 2)))).permute(0, 2, 3, 1)
-        # A pooling layer would also work out indices, which nothing needs.
+        x = self.activation(self.norm(self.conv(with_past(x, 2, 1, state).permute(0, 3, 1, 2))))
+        if self.training:
+            return max_pool2d(x, (1, 2)).permute(0, 2, 3, 1)
+        x = x.permute(0, 2, 3, 1)  # pooling also works out indices, which only gradients need
         return torch.maximum(x[:, :, :-1:2], x[:, :, 1::2])
 
 
 class ResidualConvBlock(nn.Module):
     """GI-DOAEnet's RCB: a pointwise and a depthwise convolution, each with ELU and then a norm."""
+
+    worth_compiling = True
 
     def __init__(self, width: int, dilation: int, norm: Callable[[int], nn.Module]) -> None:
         super().__init__()

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ssl_bench.features.spectra import gcc_phat, stft
+from ssl_bench.features.spectra import gcc_phat, pair_indices, stft
 from ssl_bench.models.base import Estimate, Geometry, SpectrumModel
 from ssl_bench.models.layers import CausalImageBlock, SpectrumMapping, recur
 from ssl_bench.state import State
@@ -26,15 +26,11 @@ class NeuralSrp(SpectrumModel):
 
     def prepare(self, mics: Tensor) -> Geometry:
         """Each pair's coordinates, in centimetres."""
-        first, second = torch.triu_indices(mics.shape[1], mics.shape[1], 1)
+        first, second = pair_indices(mics.device, mics.shape[1])
         return (100 * torch.cat([mics[:, first], mics[:, second]], -1).flatten(0, 1)[:, None],)
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        x = (
-            gcc_phat(stft(audio, self.timing), self.lags, self.timing)
-            .abs()
-            .flatten(0, 1)[..., None]
-        )
+        x = gcc_phat(stft(audio, self.timing), self.lags).abs().flatten(0, 1)[..., None]
         for conv in self.convs:
             x = conv(x, state)
         x = recur(self.rnn, x.flatten(2), state).tanh()

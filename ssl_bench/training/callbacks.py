@@ -1,6 +1,7 @@
 """Saving a run as it goes, and showing how far it is."""
 
 import math
+import time
 from pathlib import Path
 from typing import Any
 
@@ -26,18 +27,20 @@ class KeepModel(Callback):
     def __init__(self, experiment: Experiment, path: Path, about: dict[str, Any]) -> None:
         """`about["scenes"]` counts what the starting weights had already seen."""
         self.experiment, self.path, self.about = experiment, path, about
-        self.best = math.inf
+        self.best, self.seconds, self._since = math.inf, 0.0, 0.0
 
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
         """A model's own randomness, such as dropout, then survives a resume."""
         key = (self.experiment.seed, trainer.current_epoch, trainer.global_rank)
         seed_everything(hash(key) % 2**32, verbose=False)
+        self._since = time.monotonic()
 
-    def on_validation_end(self, trainer: Trainer, module: LightningModule) -> None:
-        recipe, mae = self.experiment.training, float(trainer.callback_metrics["val/mae_deg"])
+    def on_validation_end(self, trainer: Trainer, module: Any) -> None:
+        self.seconds += time.monotonic() - self._since
+        recipe, error = self.experiment.training, float(trainer.callback_metrics[module.criterion])
         final = recipe.stage_index(trainer.current_epoch) == recipe.stage_index(recipe.epochs - 1)
-        if final and (recipe.keep == "last" or not mae >= self.best):
-            self.best = mae
+        if final and (recipe.keep == "last" or not error >= self.best):
+            self.best = error
             if trainer.is_global_zero:
                 checkpoint.write(self._describe(trainer, module, recipe.scenes), self.path)
 
@@ -51,6 +54,7 @@ class KeepModel(Callback):
         about = {
             **self.about,
             "scenes": self.about["scenes"] + scenes,
+            "hours": self.seconds / 3600,
             "epoch": trainer.current_epoch,
             "scores": {
                 key: float(value)
@@ -61,10 +65,10 @@ class KeepModel(Callback):
         return checkpoint.describe(module.model, model.name, model.options, about)
 
     def state_dict(self) -> dict[str, Any]:
-        return {"best": self.best}
+        return {"best": self.best, "seconds": self.seconds}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self.best = state_dict["best"]
+        self.best, self.seconds = state_dict["best"], state_dict["seconds"]
 
 
 class ShowProgress(Callback):
@@ -86,10 +90,10 @@ class ShowProgress(Callback):
     def on_train_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
         found = trainer.callback_metrics
         if self._bar:
+            scores = (f"{k[4:]} {value:.4g}" for k, value in found.items() if k.startswith("val/"))
             console.print(
                 f"{self.name}, epoch {trainer.current_epoch + 1}/{self.recipe.epochs}: "
-                f"loss {found['train/loss_epoch']:.4f}; validation loss {found['val/loss']:.4f}, "
-                f"MAE {found['val/mae_deg']:.2f}, ACC10 {found['val/acc10_percent']:.1f}"
+                f"loss {found['train/loss_epoch']:.4g}; validation {', '.join(scores)}"
             )
 
     def on_train_end(self, *_: Any) -> None:

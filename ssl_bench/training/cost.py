@@ -2,10 +2,11 @@
 
 import time
 
-from torch.utils.data import default_collate
+from lightning.pytorch.utilities import move_data_to_device
 
+from data_modules.loading import finished
 from ssl_bench.progress import console
-from ssl_bench.training.module import SpectrumModule
+from ssl_bench.training.module import module_for
 from ssl_bench.training.runs import Run
 
 _LONG_SCENES = 20_000
@@ -31,15 +32,15 @@ def _seconds_per_scene(run: Run) -> float:
     recipe, machine = run.experiment.training, run.experiment.machine
     device = machine.device
     shares = recipe.stages[-1].scenes
-    scenes = run.scene_set(max(shares, key=shares.__getitem__), "train")
-    channels = sorted(scenes.settings.channels)[len(scenes.settings.channels) // 2]
+    scenes = run.data_set(max(shares, key=shares.__getitem__), "train")
+    channels = sorted(scenes.channels)[len(scenes.channels) // 2]
     size = recipe.batch_size if device == "cuda" else min(recipe.batch_size, _PROBED_SCENES)
-    module = SpectrumModule(run.new_model(), recipe).to(device)
+    module = module_for(run.new_model(), recipe).to(device)
     for _ in range(2):  # the first pass warms up
         start = time.perf_counter()
-        batch = default_collate([scenes.example(index, channels=channels) for index in range(size)])
+        batch = scenes.batch(range(size), channels=channels)
         rendering = time.perf_counter() - start
-        loss, _ = module.step(batch._make(field.to(device) for field in batch))
+        loss, _ = module.step(finished(move_data_to_device(batch, device)))
         loss.backward()
         loss.item()  # waits for the device
         stepping = time.perf_counter() - start - rendering

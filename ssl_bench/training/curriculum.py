@@ -24,18 +24,19 @@ class GeometryStages(Callback):
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
         stage = self.recipe.stage_index(trainer.current_epoch)
         if stage != self.progress["stage"]:
-            rate = self.recipe.stages[stage].rate
+            rate = self.recipe.stages[stage].rate * self.recipe.rate_factor
             self.progress = {"stage": stage, "rate": rate, "best": math.inf, "stalled": 0}
         module.log("curriculum/stage", float(stage + 1))
 
-    def on_train_batch_start(self, trainer: Trainer, module: LightningModule, *_: Any) -> None:
+    def on_train_batch_start(self, trainer: Any, module: LightningModule, *_: Any) -> None:
         recipe, step = self.recipe, trainer.global_step
         left = 1 - step / (recipe.epochs * recipe.steps_per_epoch)
         decay = left / recipe.decay_share if recipe.decay_share else 1
         rate = self.progress["rate"] * min(1, (step + 1) / (recipe.warmup_steps + 1), decay)
         for group in trainer.optimizers[0].param_groups:
             group.update(lr=rate, weight_decay=recipe.stages[self.progress["stage"]].weight_decay)
-        module.log("curriculum/rate", rate)
+        if (step + 1) % trainer.log_every_n_steps == 0:  # each call waits for the device
+            module.log("curriculum/rate", rate)
 
     def on_validation_end(self, trainer: Trainer, module: LightningModule) -> None:
         progress, loss = self.progress, float(trainer.callback_metrics["val/loss"])

@@ -16,14 +16,15 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
 from data_modules.errors import InputError
-from data_modules.simulated import Phase, SimulatedDataModule
+from data_modules.loading import DataModule, Phase
 from ssl_bench import checkpoint
 from ssl_bench.config.schema import Machine
+from ssl_bench.hardware import device_name
 from ssl_bench.progress import console
 from ssl_bench.saved import about_weights
 from ssl_bench.training.callbacks import AtomicCheckpoints, KeepModel, ShowProgress
 from ssl_bench.training.curriculum import Beamwidths, GeometryStages
-from ssl_bench.training.module import SpectrumModule
+from ssl_bench.training.module import TaskModule, module_for
 from ssl_bench.training.quiet import hide_advice
 from ssl_bench.training.runs import Run, launched_ranks, leads
 from ssl_bench.training.wandb_logs import WandbReport, wandb_logger
@@ -54,19 +55,19 @@ def fit(run: Run) -> None:
             trainer.strategy.barrier()  # a run that continues from this one needs the file
 
 
-def data_module(run: Run) -> SimulatedDataModule:
+def data_module(run: Run) -> DataModule:
     experiment, recipe = run.experiment, run.experiment.training
     phases = [
         Phase(
             first_epoch,
-            [(run.scene_set(name, "train"), share) for name, share in stage.scenes.items()],
-            run.scene_set(stage.validation, "val"),
+            [(run.data_set(name, "train"), share) for name, share in stage.scenes.items()],
+            run.data_set(stage.validation, "val"),
         )
         for first_epoch, stage in zip(recipe.stage_starts, recipe.stages, strict=False)
     ]
     if experiment.machine.usable_workers:
         run.sources.preload("train")
-    return SimulatedDataModule(
+    return DataModule(
         phases,
         recipe.scenes_per_epoch,
         recipe.validation_scenes,
@@ -76,7 +77,7 @@ def data_module(run: Run) -> SimulatedDataModule:
     )
 
 
-def _starting_point(run: Run) -> tuple[SpectrumModule, dict[str, Any]]:
+def _starting_point(run: Run) -> tuple[TaskModule, dict[str, Any]]:
     start = run.start
     if isinstance(start, Run):
         fit(start)
@@ -85,14 +86,25 @@ def _starting_point(run: Run) -> tuple[SpectrumModule, dict[str, Any]]:
     model = run.new_model()
     about = {
         "experiment": run.experiment.name,
-        "sources": run.sources.describe("train"),
+        "sources": run.describe_data(),
+        "sources_kind": run.sources.kind,
         "scenes": 0,
+        "hardware": device_name(run.experiment.machine.device),
         "knows_shipped_data": run.inherited().get("knows_shipped_data", False),
     }
     if start:
-        checkpoint.with_weights(model, run.open_model(start).state_dict(), start)
+        checkpoint.with_weights(model, model.starting_weights(run.open_model(start)), start)
         about["scenes"] = about_weights(start).get("scenes", 0)
-    return SpectrumModule(model, run.experiment.training), about
+    if run.experiment.machine.compile:
+        compile_blocks(model)
+    return module_for(model, run.experiment.training), about
+
+
+def compile_blocks(model: torch.nn.Module) -> None:
+    """Blocks of one class share their compiled code, which a whole model's graph would not."""
+    for block in model.modules():
+        if getattr(block, "worth_compiling", False):
+            block.compile()
 
 
 def _trainer(run: Run, keep: KeepModel) -> Trainer:
@@ -109,7 +121,8 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
             strategy=strategy,
             sync_batchnorm=strategy != "auto" and machine.device == "cuda",
             max_epochs=recipe.epochs,
-            gradient_clip_val=recipe.clip_norm,
+            gradient_clip_val=recipe.clip_norm or None,
+            precision="bf16-mixed" if machine.bfloat16 else "32-true",
             callbacks=[
                 GeometryStages(recipe),
                 Beamwidths(recipe),

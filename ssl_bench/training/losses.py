@@ -1,10 +1,10 @@
-"""The loss of a spatial spectrum."""
+"""The losses of a spatial spectrum and of a pair's delays."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss, smooth_l1_loss
 
 from data_modules.example import Example
 from ssl_bench.config.schema import Loss
@@ -12,6 +12,7 @@ from ssl_bench.labels import FrameLabels, beams, talker_beams
 from ssl_bench.models import Estimate
 
 _NOISE_WEIGHT = 0.2
+_PULSE_BINS = 1.25
 
 
 def spectrum_loss(
@@ -26,13 +27,33 @@ def spectrum_loss(
     terms = [0 * logits.float().sum() for logits in estimate.logits[: -len(beamwidths_deg)]]
     for logits, width in zip(estimate.logits[::-1], beamwidths_deg[::-1], strict=False):
         logits, target = logits.float(), talker_beams(labels, width).amax(1)
-        terms.append(weights.bce * binary_cross_entropy_with_logits(logits, target))
+        if weights.bce:
+            terms.append(weights.bce * binary_cross_entropy_with_logits(logits, target))
+        if weights.mse:
+            terms.append(weights.mse * mse_loss(logits.sigmoid(), target))
         if weights.softmax:
             noise_deg = torch.as_tensor(batch.noise_azimuth_deg).to(logits)
             terms.append(weights.softmax * _pointing(logits, target, labels, noise_deg, width))
     if weights.elevation and estimate.elevation_deg is not None:
         terms.append(weights.elevation * _elevation(estimate.elevation_deg.float(), labels))
     return torch.stack(terms).sum()
+
+
+def delay_loss(outputs: Tensor, target: Tensor, weights: Loss) -> Tensor:
+    """`outputs` are logits for each class of the target, or else curves that ignore classes."""
+    heard = target.amax(-2)
+    if outputs.shape != target.shape:
+        bins = torch.arange(target.shape[-1], device=target.device)
+        apart = bins[:, None] - bins
+        pulses = (-apart.square() / (2 * _PULSE_BINS**2)).exp() * (apart.abs() <= 7)
+        curves = (target @ pulses).amax(-2, keepdim=True).float()
+        return mse_loss(outputs, curves.expand_as(outputs))
+    loss = weights.bce * binary_cross_entropy_with_logits(outputs, target)
+    if weights.softmax:
+        shares = heard / heard.sum(-1, keepdim=True).clamp(min=1)
+        pointing = -(shares * outputs.logsumexp(-2).log_softmax(-1)).sum(-1).mean()
+        loss = loss + weights.softmax * pointing
+    return loss
 
 
 def _pointing(

@@ -10,14 +10,13 @@ from typing import Any
 
 import yaml
 
-from data_modules.audio import SAMPLE_RATE
 from data_modules.errors import InputError
-from data_modules.scenes import SceneSet
 from data_modules.sources import Sources, open_sources
 from data_modules.storage import data_root, write_text
 from ssl_bench.config import Experiment, load_experiment, packaged_names
 from ssl_bench.models import SpectrumModel, build_model
 from ssl_bench.saved import about_weights, find_weights, open_weights, shipped_names
+from ssl_bench.training.data_sets import DataSet, open_set
 
 
 def digest(value: Any) -> str:
@@ -72,10 +71,7 @@ class Run:
         self.initial = self.open_model(self.given) if self.given else self.new_model()
         self.trains = not self.given and any(p.requires_grad for p in self.initial.parameters())
         self.learned = self.trains or self.given is not None
-        if self.trains and self.initial.timing.sample_rate != SAMPLE_RATE:
-            raise InputError(
-                f"Scenes are at {SAMPLE_RATE} Hz, so {model.name} must be too, to train."
-            )
+        self._sets: dict[tuple[str, str], DataSet] = {}
         self.start = self._find_start() if self.trains else None
         self.folder = Path(experiment.runs) / f"{experiment.name}-{digest(self._identity())}"
         self.model_path = self.given or self.folder / "model.pt"
@@ -115,13 +111,21 @@ class Run:
         if not (path := self.folder / "config.yaml").exists():
             write_text(path, yaml.safe_dump(asdict(self.experiment), sort_keys=False))
 
-    def scene_set(self, name: str, split: str) -> SceneSet:
-        data = self.experiment.data
-        scenes = SceneSet(
-            data.scene_set(name), self.sources, split, self.experiment.seed, data.root
-        )
-        self.initial.check_array(scenes.draw(0).mics)
-        return scenes
+    def data_set(self, name: str, split: str) -> DataSet:
+        if (name, split) not in self._sets:
+            self._sets[name, split] = open_set(
+                self.experiment, name, split, self.sources, self.initial
+            )
+        return self._sets[name, split]
+
+    def training_sets(self) -> dict[str, DataSet]:
+        names = (name for stage in self.experiment.training.stages for name in stage.scenes)
+        return {name: self.data_set(name, "train") for name in names}
+
+    def describe_data(self) -> str:
+        """A description that a longer one repeats is left out."""
+        texts = dict.fromkeys(each.describe() for each in self.training_sets().values())
+        return " and ".join(a for a in texts if not any(a != b and a in b for b in texts))
 
     def _find_start(self) -> "Run | Path | None":
         start = self.experiment.training.start_from
@@ -130,9 +134,13 @@ class Run:
         if start in shipped_names() or start not in packaged_names("models"):
             return find_weights(start)
         # Settings from the command line apply to each run of a chain.
-        kept = [item for item in self._overrides if not item.startswith("training.start_from=")]
-        earlier = load_experiment(start, kept)
-        earlier.model.options = self.experiment.model.options
+        own = ("training.start_from=", "model.options")
+        kept = [item for item in self._overrides if not item.startswith(own)]
+        earlier, model = load_experiment(start, kept), self.experiment.model
+        if earlier.model.name == model.name:
+            earlier.model.options = model.options
+        elif "network" in model.options:  # step 2 shares only that with step 1
+            earlier.model.options["network"] = model.options["network"]
         for shared in ("seed", "machine", "wandb", "runs"):
             setattr(earlier, shared, getattr(self.experiment, shared))
         return Run(earlier, self.sources, kept)
@@ -143,7 +151,7 @@ class Run:
             return {"weights": file_digest(self.given), "options": experiment.model.options}
         if not self.trains:
             return {"model": asdict(experiment.model)}
-        sets = {name for stage in recipe.stages for name in (*stage.scenes, stage.validation)}
+        validation = (self.data_set(stage.validation, "val") for stage in recipe.stages)
         start = self.start
         return {
             "model": asdict(experiment.model),
@@ -154,5 +162,5 @@ class Run:
                 if isinstance(start, Run)
                 else start and file_digest(start),
             },
-            "scenes": {name: self.scene_set(name, "train").identity() for name in sets},
+            "scenes": [each.identity() for each in (*self.training_sets().values(), *validation)],
         }

@@ -12,8 +12,8 @@ from data_modules.acoustics.builtin import room_responses
 from data_modules.acoustics.images import LEAD
 from data_modules.acoustics.room import Room
 from data_modules.errors import InputError
+from data_modules.loading import DataModule, Phase
 from data_modules.scenes import SceneSet, SceneSettings
-from data_modules.simulated import Phase, SimulatedDataModule
 from tests.helpers import off_by
 
 ROOM, SOURCES = Room((4.585, 6.903, 3.144), 0.6), np.array([[1.8, 3.4, 1.7]])
@@ -84,4 +84,4 @@ def test_gpurir_is_called_as_it_documents_and_refuses_workers(embedded, monkeypa
     ]
     scenes = SceneSet(SceneSettings(backend="gpurir"), embedded, "train")
     with pytest.raises(InputError, match=r"machine\.workers=0"):
-        SimulatedDataModule([Phase(0, [(scenes, 1)], scenes)], 4, 1, 2, workers=2)
+        DataModule([Phase(0, [(scenes, 1)], scenes)], 4, 1, 2, workers=2)

@@ -29,7 +29,7 @@ def test_srp_maps_equal_the_sum_over_pairs_and_bins():
 
 def test_gcc_phat_equals_the_inverse_fft():
     expected = np.roll(np.fft.irfft(CROSS), 16, -1)[..., :32]
-    np.testing.assert_allclose(gcc_phat(SPECTRA, 32, Timing())[0], expected, atol=1e-5)
+    np.testing.assert_allclose(gcc_phat(SPECTRA, 32)[0], expected, atol=1e-5)
 
 
 def test_musics_projector_is_that_of_the_leading_eigenvector():

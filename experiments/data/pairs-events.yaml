@@ -1,0 +1,2 @@
+extends: pairs-speech
+sounds: events

@@ -1,0 +1,2 @@
+extends: plane-waves
+array: respeaker_usb_4mic

@@ -1,0 +1,5 @@
+extends: crnn-12
+recipe: warm
+label: CRNN-12, warm-start variant
+data:
+  scenes: {array: nao_benchmark2}

@@ -1,0 +1,3 @@
+extends: gi-doaenet-pm
+recipe: warm
+label: GI-DOAEnet (PM), warm-start variant

@@ -1,0 +1,4 @@
+extends: neural-srp
+recipe: warm
+label: Neural-SRP, warm-start variant
+training: {batch_size: 8, scenes_per_epoch: 1024, validation_scenes: 18}

@@ -1,0 +1,3 @@
+extends: unet-srp
+recipe: warm
+label: Unet-SRP, warm-start variant

@@ -1,0 +1,1 @@
+"""`ssl-bench benchmark`: our speed beside that of each installed peer."""
