@@ -20,9 +20,19 @@ class Item:
 
 
 _OPENSLR = "https://www.openslr.org/resources/12"
-_LOCATA = "https://zenodo.org/records/3630471/files"
+_ZENODO = "https://zenodo.org/records"
+_LOCATA = f"{_ZENODO}/3630471/files"
 _AUTHORS = "https://raw.githubusercontent.com/BaekMS/GI-DOAEnet/b52d2357ab01e9cd43be2ce5db8aabaa98f8cdbb/pretrained"
 _MS_SNSD = "https://github.com/microsoft/MS-SNSD/archive/master.zip"
+
+
+def _starss(year: int, record: int, audio_md5: str, labels_md5: str) -> Item:
+    files = (
+        File(f"{_ZENODO}/{record}/files/{part}.zip", f"md5:{md5}", part)
+        for part, md5 in (("mic_dev", audio_md5), ("metadata_dev", labels_md5))
+    )
+    return Item(f"STARSS{year}", "recordings of sound events in real scenes; MIT", tuple(files))
+
 
 CATALOGUE = {
     "librispeech": Item(
@@ -65,6 +75,17 @@ CATALOGUE = {
             File(f"{_LOCATA}/eval.zip", "md5:46709713350bc16c106e788920d30a8b", "eval"),
         ),
     ),
+    "starss22": _starss(
+        22, 6387880, "46b55d0be507afa986cd29120e42b188", "b460e17e0848c49f03f238afb89fa87e"
+    ),
+    "starss23": _starss(
+        23, 7880637, "06967bcc8def1580c2425fabc311dbd2", "e73af95a6d5f3f7e009ac6a70804f44a"
+    ),
+    "nigens": Item(
+        "NIGENS",
+        "dry sound events; 2.2 GB; CC BY-NC-ND 4.0",
+        (File(f"{_ZENODO}/2535878/files/NIGENS.zip", None, "NIGENS"),),
+    ),
     "gi-doaenet": Item(
         "GI-DOAEnet",
         "the authors' two checkpoints; no licence is stated, so do not pass them on",
@@ -101,5 +122,26 @@ CATALOGUE = {
         "https://huggingface.co/datasets/AISHELL/RealMAN (October 2024 or later): "
         "test/ma_noisy_speech, test/dp_speech and the two CSV files. "
         "Unpack the archives where they lie.",
+    ),
+    "sslr": Item(
+        "SSLR",
+        "recordings of speech by the robot Pepper; supplied by Idiap",
+        instructions="Ask for it at https://www.idiap.ch/en/dataset/sslr. Keep its folders "
+        "lsp_train_106, lsp_train_301, lsp_test_106, lsp_test_library, human and misc.",
+    ),
+    "tut-ca": Item(
+        "TUT-CA",
+        "synthetic sound events on a circular array; two records of nine archives each",
+        instructions=f"Unpack the archives of {_ZENODO}/1237752 (anechoic) into a folder named "
+        f"CANSYN, and those of {_ZENODO}/1237754 (reverberant) into one named CRESYN. "
+        "The two use the same file names, so keep them apart.",
+    ),
+    "dcase2021": Item(
+        "DCASE2021",
+        "sound events in measured rooms, as a split archive; CC BY-NC 4.0",
+        instructions="Take mic_dev.zip, mic_dev.z01 and metadata_dev.zip from "
+        f"{_ZENODO}/5476980, and for the split eval also mic_eval.zip and metadata_eval.zip. "
+        "Join the first two with `zip -s 0 mic_dev.zip --out joined.zip`, then unpack joined.zip "
+        "and the others.",
     ),
 }

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_modules.audio import SAMPLE_RATE, open_audio, read_blocks, require_finite
+from data_modules.audio import SAMPLE_RATE, open_audio, read_block, read_blocks, require_finite
 from data_modules.errors import InputError
+from data_modules.events import Events
 from data_modules.example import DIRECTION_STEP, Truth
 from data_modules.storage import file_stamp
 
@@ -31,8 +32,10 @@ class Recording:
     mics: np.ndarray
     sample_rate: int
     blocks: Callable[[], Iterator[np.ndarray]]
-    truth: Callable[[], Truth | ClipTruth]
+    truth: Callable[[], Truth | ClipTruth | Events]
     facts: dict[str, float] = field(default_factory=dict)
+    duration_s: float | None = None
+    excerpt: Callable[[float, float], np.ndarray] | None = None  # as `AudioFiles.excerpt`
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,9 @@ class AudioFiles:
                 f"'{paths[0]}' has {channels} channels and its array {microphones} microphones. "
                 "Keep only the microphones' channels, or correct the array."
             )
-        self.sample_rate, frames = layouts.pop()
-        self.samples = round(frames * SAMPLE_RATE / self.sample_rate)  # at the labels' rate
+        self.sample_rate, self.length = layouts.pop()
+        self.samples = round(self.length * SAMPLE_RATE / self.sample_rate)  # at the labels' rate
+        self.duration_s = self.length / self.sample_rate
 
     def blocks(self) -> Iterator[np.ndarray]:
         with ExitStack() as stack:
@@ -75,6 +79,23 @@ class AudioFiles:
                 block = np.concatenate(parts)
                 require_finite(block, f"'{self.paths[0]}'")
                 yield block
+
+    def excerpt(self, start_s: float, duration_s: float) -> np.ndarray:
+        """`[channels, samples]` at the file's own rate, by seeking. Past the end it is silent."""
+        if not (start_s >= 0 and duration_s >= 0):
+            raise InputError(
+                f"Cannot read {duration_s} s from {start_s} s of '{self.paths[0]}'. "
+                "Give a start and a duration of 0 or more."
+            )
+        start, samples = round(start_s * self.sample_rate), round(duration_s * self.sample_rate)
+        parts = []
+        for path in self.paths:
+            with open_audio(path) as file:
+                file.seek(min(start, self.length))
+                parts.append(read_block(file, samples))
+        block = np.concatenate(parts)
+        require_finite(block, f"'{self.paths[0]}'")
+        return np.ascontiguousarray(np.pad(block, ((0, 0), (0, samples - block.shape[1]))))
 
     @property
     def step_times_s(self) -> np.ndarray:
