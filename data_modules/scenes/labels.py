@@ -23,7 +23,10 @@ def labels(scene: Scene, slots: int) -> Example:
     slots = max(slots, len(scene.talkers))
     progress = np.arange(0, scene.samples, DIRECTION_STEP) / scene.samples
     voiced, classes = np.zeros((slots, scene.samples), bool), np.full(slots, SPEECH)
-    azimuth, elevation = np.zeros((2, slots, len(progress)), np.float32)
+    azimuth, elevation = (
+        np.full((slots, len(progress)), angle, np.float32)
+        for angle in angles_deg(ambiguity.fold(np.ones(3)))
+    )
     for slot, (turns, path) in enumerate(zip(scene.talkers, paths, strict=False)):
         voiced[slot] = voice_activity(turns, scene.samples)
         if turns[0].clip.event:
