@@ -45,7 +45,7 @@ def draw_scene(
         noise=[] if white else _draw_noise(rng, settings, noise, samples),
         snr_db=rng.uniform(*settings.snr_db),
         noise_sir_db=rng.uniform(*settings.noise_sir_db) if settings.noise_source else -np.inf,
-        peak=rng.uniform(0.01, 0.99),
+        peak=rng.uniform(*settings.peak),
         hardware=_draw_hardware(rng, len(mics), settings.hum_share) if realistic else None,
         sample_rate=settings.sample_rate,
     )

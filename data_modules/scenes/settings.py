@@ -46,6 +46,7 @@ class SceneSettings:
     snr_db: Range = (-5.0, 30.0)  # first talker over all noise
     sir_db: Range = (-5.0, 5.0)  # first talker over each other one
     noise_sir_db: Range = (-15.0, 15.0)  # the noise source over white sensor noise
+    peak: Range = (0.01, 0.99)  # of the mixture
     anechoic_share: float = 0.04  # of realistic rooms
     hum_share: float = 0.0  # of realistic rooms, with mains hum in every channel alike
     augment: bool = False  # vary the speed and colour of the dry sounds
@@ -77,6 +78,7 @@ class SceneSettings:
             "pause_s": (self.pause_s[0] if self.pause_s else 0, 0),
             "distance_m": (self.distance_m[0], 0.05),
             "room_min_m": (min(self.room_min_m), 0.5),
+            "peak": (self.peak[0], 1e-6),
             "channels": (min(self.channels, default=0), 2),
             "talkers": (min(self.talkers, default=-1), 0),
         }

@@ -6,3 +6,4 @@ distance_m: [1.5, 2.5]
 noise_source: false
 noise_distance_m: 0.5
 snr_db: [30, 30]
+peak: [0.5, 0.99]

@@ -3,3 +3,5 @@ recipe: warm
 label: CRNN-4, warm-start variant
 data:
   scenes: {array: respeaker_usb_4mic}
+model:
+  options: {ceiling: 2}

@@ -14,9 +14,15 @@ class Crnn(SpectrumModel):
     order_invariant = False
 
     def __init__(
-        self, array: ArrayLike = "respeaker_usb_4mic", filters: int = 64, width: int = 256
+        self,
+        array: ArrayLike = "respeaker_usb_4mic",
+        filters: int = 64,
+        width: int = 256,
+        ceiling: float | None = None,
     ) -> None:
+        """`ceiling` bounds the input ratios, whose rare huge values upset batch normalisation."""
         super().__init__()
+        self.ceiling = ceiling
         self.fixed_array = load_array(array)
         sizes = (2 * (len(self.fixed_array) - 1), filters, filters, filters)
         self.convs = nn.ModuleList(CausalImageBlock(size, filters, nn.ELU()) for size in sizes)
@@ -31,7 +37,10 @@ class Crnn(SpectrumModel):
         parts = torch.view_as_real(stft(audio, self.timing))
         # Each microphone over the first, whose modulus is floored.
         (a, b), (c, d) = parts[:, 1:].unbind(-1), parts[:, :1].unbind(-1)
-        x = torch.cat([a * c + b * d, b * c - a * d], 1) / power(parts[:, :1]).clamp(min=1e-14)
+        floored = power(parts[:, :1]).clamp(min=1e-14)
+        if self.ceiling:
+            floored = torch.maximum(floored, power(parts[:, 1:]) / self.ceiling**2).repeat(1, 2, 1, 1)
+        x = torch.cat([a * c + b * d, b * c - a * d], 1) / floored
         x = x.permute(0, 2, 3, 1)
         for conv in self.convs:
             x = conv(x, state)

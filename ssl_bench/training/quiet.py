@@ -9,6 +9,8 @@ _ADVICE = (
     "LeafSpec",
     "sync_dist=True",
     "srun",
+    "The combination of `DataLoader",  # about a fault of PyTorch 1
+    "`training_step` returned `None`",
 )
 
 
