@@ -12,6 +12,12 @@ from data_modules.errors import InputError, unknown
 SAMPLE_RATE = 16_000
 """The rate of all dry sources and scenes."""
 
+RATES_HZ = (4_000, 384_000)
+"""The rates at which users' audio is taken."""
+
+MAX_CHANNELS = 1024
+"""In a file or a stream, microphones or not. It is also libsndfile's limit."""
+
 AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".mp3"}
 _RAW_FORMATS = {"s16le": "PCM_16", "s24le": "PCM_24", "s32le": "PCM_32", "f32le": "FLOAT"}
 
@@ -32,6 +38,9 @@ def open_pipe(descriptor: int, raw: tuple[int, str, int] | None) -> soundfile.So
     layout: dict[str, str | int] = {}
     if raw:
         rate, name, channels = raw
+        require_rate(rate)
+        if not 1 <= channels <= MAX_CHANNELS:
+            raise InputError(f"--input-channels is {channels}. Give 1 to {MAX_CHANNELS}.")
         if (key := name.lower().replace("_", "")) not in _RAW_FORMATS:
             raise unknown("format", name, _RAW_FORMATS)
         layout = {"format": "RAW", "subtype": _RAW_FORMATS[key], "endian": "LITTLE"}
@@ -58,6 +67,13 @@ def read_blocks(file: soundfile.SoundFile, samples: int) -> Iterator[np.ndarray]
     while (block := read_block(file, samples)).shape[1] == samples:
         yield block
     yield block
+
+
+def require_rate(sample_rate: float) -> None:
+    if not RATES_HZ[0] <= sample_rate <= RATES_HZ[1]:
+        raise InputError(
+            f"The sample rate is {sample_rate}. Give {RATES_HZ[0]} to {RATES_HZ[1]} Hz."
+        )
 
 
 def require_finite(audio: np.ndarray, what: str) -> None:

@@ -66,10 +66,17 @@ def cached_json(path: Path, compute: Callable[[], Any]) -> Any:
     return json.loads(read_text(path))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int | None = None) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(max_bytes and max_bytes + 1)
     except UnicodeDecodeError:
         raise InputError(f"'{path}' is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
         raise InputError(f"Cannot read '{path}': {error.strerror}. Check the path.") from None
+    if max_bytes and len(text.encode()) > max_bytes:
+        raise InputError(
+            f"'{path}' is over the limit of {max_bytes / 1e6:g} MB for its kind of file. "
+            "Check that it is the right file, or shorten it."
+        )
+    return text

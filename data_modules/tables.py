@@ -4,11 +4,10 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from data_modules.storage import read_text
+from data_modules.errors import InputError
 
 
 class Row(NamedTuple):
@@ -17,20 +16,30 @@ class Row(NamedTuple):
     comment: bool  # the line starts with "# "; a bare # may begin a file's name or #DIV/0!
 
 
-def split_rows(path: Path, delimiter: str) -> list[Row]:
+def split_rows(text: str, delimiter: str, what: str) -> Iterator[Row]:
     """The rows that hold something. A space as the delimiter means any white space."""
-    rows = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        comment = re.match(r"\s*#+(\s|$)", line)
-        line = line[comment.end() :] if comment else line
-        if delimiter == " ":
-            cells = line.split()
-        else:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        cells = [cell.strip() for cell in cells]
-        if any(cells):
-            rows.append(Row(number, cells, bool(comment)))
-    return rows
+    lines, comments = text.split("\n"), set()
+
+    def uncommented() -> Iterator[str]:
+        for number, line in enumerate(lines, 1):
+            if comment := re.match(r"\s*#+(\s|$)", line):
+                comments.add(number)
+                line = line[comment.end() :].replace('"', "")
+            yield line + "\n"
+
+    # A quoted cell may run over several lines, as a spreadsheet writes a note with a line break.
+    reader = csv.reader(uncommented(), delimiter=delimiter, skipinitialspace=True)
+    first = 1
+    try:
+        for cells in map(str.split, uncommented()) if delimiter == " " else reader:
+            last = first if delimiter == " " else reader.line_num
+            if last > first and sum(line.count('"') for line in lines[first - 1 : last]) % 2:
+                raise csv.Error("a quotation mark is not closed")
+            if any(cells := [cell.strip() for cell in cells]):
+                yield Row(first, cells, first in comments)
+            first = last + 1
+    except csv.Error as error:
+        raise InputError(f"{what}, line {first}: {error}. Correct the line.") from None
 
 
 def to_number(cell: str) -> float | None:

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from data_modules.arrays import ArrayLike, load_array
-from data_modules.audio import open_audio, read_blocks
+from data_modules.arrays import ArrayLike, load_array, load_layout
+from data_modules.channels import Selection
 from data_modules.errors import InputError, unknown
+from data_modules.takes import Take
 from ssl_bench.inference import Setup
 from ssl_bench.models import SpectrumModel, build_model, model_names
 from ssl_bench.saved import find_weights, open_weights, shipped_names
@@ -40,13 +41,21 @@ class Localizer:
 
         Args:
             array: `[microphones, 3]` positions in metres, a preset's name or a geometry file.
-            channels: the audio's channel for each microphone, from 0; by default all, in order.
+            channels: the audio's channel for each microphone, from 0; by default those of the
+                geometry file's channel map, or else all, in order.
             sources: how many there are, if known.
             rotation_deg: how far the array is turned counter-clockwise; added to every azimuth.
             unit: "m", "cm" or "mm", if the array does not say; by default metres, if plausible.
         """
+        layout = load_layout(array, unit)
         return Stream(
-            self.model, self.setup(array, unit), sample_rate, channels, sources, rotation_deg
+            self.model,
+            self._prepared(layout.positions.tobytes()),
+            partial(self.setup, unit="m"),
+            sample_rate,
+            Selection(len(layout.positions), channels, layout.channels),
+            sources,
+            rotation_deg,
         )
 
     def localize(
@@ -56,24 +65,27 @@ class Localizer:
         array: ArrayLike | None = None,
         **options: Any,
     ) -> Result:
-        """Localize `[channels, samples]` at `sample_rate`, or a file; see `stream` for options."""
+        """Localize `[channels, samples]` at `sample_rate`; see `stream` for the options.
+
+        `audio` may also be a file, or a list of mono files that hold one channel each.
+        """
         if array is None:
             raise InputError("Give the array: positions, a preset's name or a geometry file.")
-        if not isinstance(audio, str | os.PathLike):
+        files = audio if isinstance(audio, list | tuple) and audio else [audio]
+        if not all(isinstance(file, str | os.PathLike) for file in files):
             if sample_rate is None:
                 raise InputError("Give the sample_rate of the audio, in hertz.")
             stream = self.stream(sample_rate, array, **options)
             return _whole(stream, _blocks(as_audio(audio), round(_BLOCK_S * sample_rate)))
-        with open_audio(Path(audio)) as file:
-            if sample_rate not in (None, file.samplerate):
-                raise InputError(
-                    f"'{audio}' is at {file.samplerate} Hz, not {sample_rate}. Give no sample_rate."
-                )
-            try:
-                stream = self.stream(file.samplerate, array, **options)
-                return _whole(stream, read_blocks(file, _BLOCK_S * file.samplerate))
-            except InputError as error:
-                raise InputError(f"'{audio}': {error}") from None
+        take = Take([Path(file) for file in files])
+        if sample_rate not in (None, take.sample_rate):
+            raise InputError(
+                f"{take} is at {take.sample_rate} Hz, not {sample_rate}. Give no sample_rate."
+            )
+        try:
+            return _whole(self.stream(take.sample_rate, array, **options), take.blocks(_BLOCK_S))
+        except InputError as error:
+            raise InputError(f"{take}: {error}") from None
 
     def setup(self, array: ArrayLike, unit: str | None = None) -> Setup:
         """The array, checked and made ready for the model; remembered for the next call."""
@@ -128,5 +140,6 @@ def _whole(stream: Stream, blocks: Iterable[np.ndarray]) -> Result:
         np.concatenate([result.spectrum for result in results]),
         sources,
         [sighting for result in results for sighting in result.sightings if sighting.id in kept],
-        stream.ambiguity,
+        results[-1].ambiguity,
+        results[-1].dead_channels,
     )

@@ -1,20 +1,22 @@
 """Localizing audio as it arrives."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 
-from data_modules.arrays import rotate
-from data_modules.audio import require_finite
+from data_modules.arrays import Ambiguity, rotate
+from data_modules.audio import require_finite, require_rate
+from data_modules.channels import Selection, named
 from data_modules.errors import InputError
-from ssl_bench.inference import FrameStream, Setup
+from ssl_bench.inference import Frames, Setup
+from ssl_bench.live_channels import LiveChannels
 from ssl_bench.models import SpectrumModel
 from ssl_bench.tracking import Sighting, Source, Tracker
 
-RATES_HZ = (4_000, 384_000)
 MAX_SOURCES = 12
 
 
@@ -25,6 +27,7 @@ class Result:
     sources: list[Source]
     sightings: list[Sighting]  # the sources' directions frame by frame
     ambiguity: str | None  # what the array cannot tell apart, and the side that is reported
+    dead_channels: tuple[int, ...] = ()  # the audio's channels that were left out
 
 
 class Stream:
@@ -34,61 +37,65 @@ class Stream:
         self,
         model: SpectrumModel,
         setup: Setup,
+        prepare: Callable[[np.ndarray], Setup],
         sample_rate: float,
-        channels: Sequence[int] | None,
+        selection: Selection,
         sources: int | None,
         rotation_deg: float,
     ) -> None:
-        self._microphones = len(setup.mics)
-        if not RATES_HZ[0] <= sample_rate <= RATES_HZ[1]:
-            raise InputError(
-                f"The sample rate is {sample_rate}. Give {RATES_HZ[0]} to {RATES_HZ[1]} Hz."
-            )
+        """`prepare` makes part of the array ready, should a channel die."""
+        require_rate(sample_rate)
         if sources is not None and not 1 <= sources <= MAX_SOURCES:
             raise InputError(
                 f"The number of sources is {sources}. Give 1 to {MAX_SOURCES}, or none."
             )
         if not np.isfinite(rotation_deg):
             raise InputError(f"The rotation is {rotation_deg}. Give degrees.")
-        self._channels = None if channels is None else list(channels)
-        if channels is not None and not len(set(channels)) == len(channels) == self._microphones:
-            raise InputError(
-                f"The channels {self._channels} do not fit an array of {self._microphones} "
-                "microphones. Choose one different channel for each, in the array's order."
-            )
-        self._count, self._turn = sources, round(rotation_deg)
-        self._frames, self._tracker = FrameStream(model, setup, sample_rate), Tracker(model)
-        self._ambiguity = replace(
-            setup.ambiguity, normal=rotate(setup.ambiguity.normal, self._turn)
-        )
-        self.ambiguity = self._ambiguity.note
+        self._selection, self._count, self._turn = selection, sources, round(rotation_deg)
+        self._frames = LiveChannels(model, setup, prepare, sample_rate, strict=sources is None)
+        self._tracker, self._fixed = Tracker(model), model.fixed_array is not None
+        self._whole_array = self.ambiguity = self._note(setup.ambiguity)
+        self._left_out: tuple[int, ...] = ()  # microphones, now
+        self._dead: tuple[int, ...] = ()  # channels, ever
+        self._lost: dict[str, None] = {}  # each ambiguity that dead channels have brought
         self._ended = False
 
     def push(self, block: Any) -> Result:
         """The frames that `[channels, samples]` completes, and the sources heard in them."""
-        return self._advance(self._checked(block), last=False)
+        audio = self._selection.take(as_audio(block))
+        require_finite(audio, "The audio")
+        return self._advance(audio, last=False)
 
     def flush(self) -> Result:
         """End the stream. The result has the last frames, and every source of the whole stream."""
-        return self._advance(np.zeros((self._microphones, 0), np.float32), last=True)
+        result = self._advance(np.zeros((self._selection.microphones, 0), np.float32), last=True)
+        if self._frames.deaf and not result.sources:
+            raise InputError(
+                f"There is no signal on {named(self._dead)}, and the rest cannot give a "
+                "direction. Check the wiring, the gain and --channels."
+            )
+        if self._frames.copies and not self._count:
+            warnings.warn(
+                "All channels hold the same samples, which give no direction. Record each "
+                "microphone's raw channel. For a noise-free simulation, give --sources.",
+                stacklevel=2,
+            )
+        return replace(result, ambiguity=" ".join(self._lost) or self._whole_array)
 
     def _advance(self, audio: np.ndarray, last: bool) -> Result:
         if self._ended:
             raise InputError("This stream was flushed. Start another with localizer.stream().")
         self._ended = last
-        frames = self._frames.push(audio, last)
-        if self._ambiguity.shape == "line":
-            frames = frames._replace(elevation_deg=None)
-        elif frames.elevation_deg is not None and self._ambiguity.level:
-            frames = frames._replace(elevation_deg=frames.elevation_deg.clip(0))
-        if self._turn:
-            elevation = frames.elevation_deg
-            frames = frames._replace(
-                spectrum=np.roll(frames.spectrum, self._turn, 1),
-                elevation_deg=None if elevation is None else np.roll(elevation, self._turn, 1),
-            )
+        times, spectra, sightings = [], [], []
+        for frames, ambiguity, left_out in self._frames.push(audio, last):
+            if left_out != self._left_out:
+                self._report(left_out, ambiguity)
+            if len(frames.times_s):
+                frames = self._oriented(frames, ambiguity)
+                sightings += self._tracker.update(frames)
+            times.append(frames.times_s)
+            spectra.append(frames.spectrum)
 
-        sightings = self._tracker.update(frames) if len(frames.times_s) else []
         heard = {sighting.id for sighting in sightings}
         if last:
             sources = self._tracker.sources(self._count)
@@ -96,32 +103,43 @@ class Stream:
             sources = [s for s in self._tracker.sources(self._count) if s.id in heard]
         else:
             sources = [self._tracker.source(id) for id in sorted(heard)]
-        return Result(frames.times_s, frames.spectrum, sources, sightings, self.ambiguity)
+        times_s, spectrum = (x[0] if len(x) == 1 else np.concatenate(x) for x in (times, spectra))
+        return Result(times_s, spectrum, sources, sightings, self.ambiguity, self._dead)
 
-    def _checked(self, block: Any) -> np.ndarray:
-        audio = as_audio(block)
-        wanted, found = self._microphones, len(audio)
-        if self._channels is not None:
-            if min(self._channels) < 0 or max(self._channels) >= found:
-                raise InputError(
-                    f"The audio has {found} channels, numbered 0 to {found - 1}, so channels "
-                    f"{self._channels} cannot be taken. Correct --channels."
-                )
-            audio = audio[self._channels]
-        elif found != wanted:
-            if audio.shape[1] == wanted:
-                remedy = "If it is [samples, channels], transpose it."
-            elif found > wanted:
-                remedy = (
-                    f"Say which are the microphones, counting from 0, as in --channels 1-{wanted}."
-                )
-            else:
-                remedy = "Record the raw channel of every microphone, or give the right array."
-            raise InputError(
-                f"The audio has {found} channels and the array {wanted} microphones. {remedy}"
+    def _oriented(self, frames: Frames, ambiguity: Ambiguity) -> Frames:
+        if ambiguity.shape == "line":
+            frames = frames._replace(elevation_deg=None)
+        elif frames.elevation_deg is not None and ambiguity.level:
+            frames = frames._replace(elevation_deg=frames.elevation_deg.clip(0))
+        if self._turn:
+            elevation = frames.elevation_deg
+            frames = frames._replace(
+                spectrum=np.roll(frames.spectrum, self._turn, 1),
+                elevation_deg=None if elevation is None else np.roll(elevation, self._turn, 1),
             )
-        require_finite(audio, "The audio")
-        return audio
+        return frames
+
+    def _note(self, ambiguity: Ambiguity) -> str | None:
+        return replace(ambiguity, normal=rotate(ambiguity.normal, self._turn)).note
+
+    def _report(self, left_out: tuple[int, ...], ambiguity: Ambiguity) -> None:
+        channels = self._selection.numbers(left_out)
+        if self._fixed:
+            raise InputError(
+                f"There is no signal on {named(channels)}, and this model needs every microphone. "
+                "Check the wiring, or use a model for any array, such as beamvote."
+            )
+        self._left_out, self.ambiguity, consequence = left_out, self._note(ambiguity), ""
+        if self.ambiguity != self._whole_array:
+            self.ambiguity = f"Without {named(channels)}: {self.ambiguity or 'no ambiguity.'}"
+            self._lost[self.ambiguity], consequence = None, f" {self.ambiguity}"
+        if new := sorted(set(channels) - set(self._dead)):
+            self._dead = tuple(sorted([*self._dead, *new]))
+            warnings.warn(
+                f"Left out {named(new)} (counted from 0): silent, constant or far below the "
+                f"others. Check the wiring and --channels.{consequence}",
+                stacklevel=4,
+            )
 
 
 def as_audio(samples: Any) -> np.ndarray:

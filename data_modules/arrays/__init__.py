@@ -2,7 +2,14 @@
 
 from data_modules.arrays.ambiguity import Ambiguity
 from data_modules.arrays.directions import angles_deg, circular_distance_deg, unit_vectors
-from data_modules.arrays.geometry import ArrayLike, load_array, presets, rotate, spacings
+from data_modules.arrays.geometry import (
+    ArrayLike,
+    load_array,
+    load_layout,
+    presets,
+    rotate,
+    spacings,
+)
 
 __all__ = [
     "Ambiguity",
@@ -10,6 +17,7 @@ __all__ = [
     "angles_deg",
     "circular_distance_deg",
     "load_array",
+    "load_layout",
     "presets",
     "rotate",
     "spacings",

@@ -1,17 +1,24 @@
 """`manifest.csv`: audio files, each with its array and the directions of its sources."""
 
 import math
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from data_modules.arrays import load_array, presets
+from data_modules.arrays import load_layout, presets
 from data_modules.corpora.recording import AudioFiles, ClipTruth, Corpus, Recording, listed
 from data_modules.errors import InputError
+from data_modules.storage import read_text
 from data_modules.tables import Row, split_rows, to_number
 
+MAX_BYTES = 50_000_000
+
+_TITLE_ROWS = 1000
 _REQUIRED = ("audio", "array", "azimuth_deg")
 
 
@@ -42,7 +49,9 @@ def read_manifest(path: Path) -> list[Entry]:
         if array not in arrays:
             if array.lower() not in presets() and not (path.parent / array).is_file():
                 raise InputError(f"{where}: the array '{array}' is neither a preset nor a file.")
-            arrays[array] = load_array(array if array.lower() in presets() else path.parent / array)
+            arrays[array] = _in_file_order(
+                array if array.lower() in presets() else path.parent / array
+            )
         azimuths = _angles(cells["azimuth_deg"], where)
         elevations = _angles(cells.get("elevation_deg", ""), where) or (math.nan,) * len(azimuths)
         if len(elevations) != len(azimuths):
@@ -74,15 +83,22 @@ def manifest_corpus(path: Path) -> Corpus:
     return listed(recordings, [entry.audio for entry in entries], labels, [note])
 
 
-def _header_and_rows(path: Path) -> tuple[list[str], list[Row]]:
-    for delimiter in ",;\t":
-        rows = split_rows(path, delimiter)
-        for at, row in enumerate(rows):
-            names = ["_".join(cell.lower().split()) for cell in row.cells]
+def _in_file_order(array: str | Path) -> np.ndarray:
+    """A file holds just the microphones' channels, so of a channel map only the order is left."""
+    layout = load_layout(array)
+    return layout.positions[np.argsort(layout.channels)] if layout.channels else layout.positions
+
+
+def _header_and_rows(path: Path) -> tuple[list[str], Iterator[Row]]:
+    text = read_text(path, MAX_BYTES)
+    for delimiter in ",;\t|":
+        rows = split_rows(text, delimiter, f"'{path}'")
+        for row in islice(rows, _TITLE_ROWS):
+            names = ["_".join(re.findall(r"[^\W_]+", cell.lower())) or cell for cell in row.cells]
             if set(_REQUIRED) <= set(names):
                 while not names[-1]:
                     names.pop()
-                return names, [row for row in rows[at + 1 :] if not row.comment]
+                return names, (row for row in rows if not row.comment)
     raise InputError(f"'{path}' needs the header audio,array,azimuth_deg,elevation_deg.")
 
 

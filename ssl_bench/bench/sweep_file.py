@@ -1,7 +1,7 @@
 """The trials of a sweep file in W&B's format."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
@@ -13,6 +13,7 @@ from data_modules.errors import InputError, unknown
 from ssl_bench.config.loading import find_file, read_yaml
 
 METRICS = ("val/mae_deg", "val/acc10_percent", "val/loss")
+MAX_TRIALS = 100_000
 
 _ARGUMENTS = "${args_no_hyphens}"
 _KEYS = (
@@ -57,7 +58,7 @@ def read_sweep(name: str, count: int | None = None, seed: int = 0) -> Sweep:
         )
     except InputError:
         raise
-    except (KeyError, ValueError, TypeError, AttributeError) as error:
+    except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
         raise InputError(
             f"'{path}' is not a usable sweep ({type(error).__name__}: {error}). It needs method, "
             f"metric, parameters and the command [${{env}}, ssl-bench, train, EXPERIMENT, "
@@ -74,6 +75,8 @@ def _flatten(parameters: dict[str, Any], prefix: str = "") -> Iterator[tuple[str
     for key, spec in parameters.items():
         if "parameters" in spec:
             yield from _flatten(spec["parameters"], f"{prefix}{key}.")
+        elif not isinstance(spec.get("values", []), list):
+            raise InputError(f"The values of '{prefix}{key}' must be a list, as in [1, 2].")
         else:
             yield prefix + key, spec
 
@@ -82,7 +85,10 @@ def _trials(
     method: str, parameters: dict[str, dict[str, Any]], count: int | None, seed: int
 ) -> list[_Trial]:
     if method == "grid":
-        grid = product(*(_grid_values(key, spec) for key, spec in parameters.items()))
+        axes = [_grid_values(key, spec) for key, spec in parameters.items()]
+        size = math.prod(map(len, axes))
+        count = _bounded(min(count or size, size))
+        grid = product(*(values[:count] for values in axes))
         return [dict(zip(parameters, values, strict=True)) for values in islice(grid, count)]
     if method != "random":
         raise InputError(
@@ -91,7 +97,18 @@ def _trials(
     if not count:
         raise InputError("A random sweep has no end. Give --count, or run_cap in the file.")
     rng = np.random.default_rng(seed)
-    return [{key: _draw(rng, spec) for key, spec in parameters.items()} for _ in range(count)]
+    return [
+        {key: _draw(rng, spec) for key, spec in parameters.items()} for _ in range(_bounded(count))
+    ]
+
+
+def _bounded(trials: int) -> int:
+    if not 1 <= trials <= MAX_TRIALS:
+        raise InputError(
+            f"The sweep has {trials:,} trials, and must have 1 to {MAX_TRIALS:,}. "
+            "Change its values, or give --count or run_cap."
+        )
+    return trials
 
 
 def _distribution(spec: dict[str, Any]) -> str:
@@ -99,12 +116,12 @@ def _distribution(spec: dict[str, Any]) -> str:
     return spec.get("distribution", "int_uniform" if whole else "uniform")
 
 
-def _grid_values(key: str, spec: dict[str, Any]) -> list[Any]:
+def _grid_values(key: str, spec: dict[str, Any]) -> Sequence[Any]:
     if "value" in spec or "values" in spec:
-        return [spec["value"]] if "value" in spec else list(spec["values"])
+        return [spec["value"]] if "value" in spec else spec["values"]
     if _distribution(spec) != "int_uniform":
         raise InputError(f"A grid cannot hold the continuous parameter '{key}'. List its values.")
-    return list(range(spec["min"], spec["max"] + 1))
+    return range(spec["min"], spec["max"] + 1)
 
 
 def _draw(rng: np.random.Generator, spec: dict[str, Any]) -> Any:

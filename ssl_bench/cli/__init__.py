@@ -8,7 +8,7 @@ import typer
 
 from data_modules.errors import InputError
 from ssl_bench.allocator import keep_large_blocks
-from ssl_bench.cli import downloads, experiments, listing, live, recordings, scenes
+from ssl_bench.cli import checking, downloads, experiments, listing, live, recordings, scenes
 
 app = typer.Typer(
     help="Sound source localization with any microphone array.",
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(recordings.localize)
 app.command()(live.stream)
+app.command()(checking.check_array)
 app.command()(recordings.export)
 app.command()(experiments.reproduce)
 app.command()(experiments.train)

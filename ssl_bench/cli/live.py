@@ -13,7 +13,7 @@ from typer import Option
 import ssl_bench
 from data_modules.errors import InputError
 from ssl_bench.cli import options
-from ssl_bench.cli.options import parse_channels, source_json
+from ssl_bench.cli.options import parse_channels, result_json, source_json
 
 if TYPE_CHECKING:
     from soundfile import SoundFile
@@ -35,7 +35,7 @@ def stream(
         str | None, Option(help="Of raw PCM: s16le (default), s24le, s32le, f32le.")
     ] = None,
     input_channels: Annotated[
-        int | None, Option(help="Of raw PCM; by default one a microphone.")
+        int | None, Option(help="Of raw PCM; by default ODAS's count, or one a microphone.")
     ] = None,
     channels: options.Channels = None,
     sources: options.Sources = None,
@@ -47,7 +47,7 @@ def stream(
     encoding: options.Encoding = None,
 ) -> None:
     """Follow the talkers in WAV or raw PCM on standard input."""
-    from data_modules.arrays import load_array
+    from data_modules.arrays import load_layout
     from data_modules.audio import open_pipe
 
     if sys.stdin.isatty():
@@ -56,19 +56,18 @@ def stream(
         )
     if rate is None and (format or input_channels):
         raise InputError("Raw PCM needs --rate. For WAV, leave out --format and --input-channels.")
-    mics, chosen = load_array(array, unit), parse_channels(channels)
+    layout, chosen = load_layout(array, unit), parse_channels(channels)
     localizer = ssl_bench.load(model, model_class=model_class, encoding=encoding)
-    raw = None if rate is None else (rate, format or "s16le", input_channels or len(mics))
+    input_channels = input_channels or layout.device_channels or len(layout.positions)
+    raw = None if rate is None else (rate, format or "s16le", input_channels)
     with open_pipe(sys.stdin.fileno(), raw) as pipe:
         live = localizer.stream(
-            pipe.samplerate, mics, channels=chosen, sources=sources, rotation_deg=rotation, unit="m"
+            pipe.samplerate, layout, channels=chosen, sources=sources, rotation_deg=rotation
         )
         show = _print_lines if as_json or not sys.stdout.isatty() else _draw_compass
         with suppress(KeyboardInterrupt):
             show(_results(live, pipe, interval))
-    final = live.flush()
-    found = [source_json(source) for source in final.sources]
-    print(json.dumps({"final": True, "sources": found, "ambiguity": final.ambiguity}))
+    print(json.dumps({"final": True, **result_json(live.flush())}))
 
 
 def _results(live: "Stream", pipe: "SoundFile", interval_s: float) -> Iterator["Result"]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -9,8 +10,13 @@ from typer import Argument, Option
 from data_modules.errors import InputError
 
 if TYPE_CHECKING:
+    from ssl_bench.streaming import Result
     from ssl_bench.tracking import Source
 
+Audio = Annotated[
+    list[Path],
+    Argument(help="WAV, FLAC or Ogg recordings, or one recording as a mono file for each channel."),
+]
 Array = Annotated[
     str, Option(metavar="NAME|FILE", help="A preset (see `list`) or a geometry file.")
 ]
@@ -37,6 +43,20 @@ def parse_channels(text: str | None) -> list[int] | None:
         step = 1 if last >= first else -1
         channels += range(first, last + step, step)
     return channels
+
+
+def result_json(result: "Result") -> dict[str, Any]:
+    return {
+        "sources": [source_json(source) for source in result.sources],
+        "ambiguity": result.ambiguity,
+        "dead_channels": result.dead_channels,
+    }
+
+
+def take_json(paths: list[Path]) -> dict[str, Any]:
+    """`audio` is always one file's name; `files` gives the order of a recording in several."""
+    files = {"files": [str(path) for path in paths]} if len(paths) > 1 else {}
+    return {"audio": str(paths[0]), **files}
 
 
 def source_json(source: "Source") -> dict[str, Any]:

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 import ssl_bench
 from data_modules.errors import InputError
 from ssl_bench.cli import options
-from ssl_bench.cli.options import parse_channels, source_json
+from ssl_bench.cli.options import parse_channels, result_json, take_json
 
 if TYPE_CHECKING:
     from ssl_bench.streaming import Result
 
 
 def localize(
-    audio: Annotated[list[Path], Argument(help="WAV, FLAC or Ogg files, at any rate.")],
+    audio: options.Audio,
     array: options.Array,
     model: options.Model = "beamvote",
     channels: options.Channels = None,
@@ -31,43 +31,42 @@ def localize(
     encoding: options.Encoding = None,
 ) -> None:
     """Find the talkers in recordings."""
-    from data_modules.arrays import load_array
+    from data_modules.arrays import load_layout
+    from data_modules.channels import Selection
+    from data_modules.takes import group_files
 
-    mics, chosen = load_array(array, unit), parse_channels(channels)
+    layout, chosen = load_layout(array, unit), parse_channels(channels)
+    Selection(len(layout.positions), chosen, layout.channels)
     localizer = ssl_bench.load(model, model_class=model_class, encoding=encoding)
-    localizer.setup(mics, "m")
+    localizer.setup(layout.positions, "m")
     if plot:
         from ssl_bench.plots import tracks
 
         tracks.check_picture_path(plot)
     drawn, refused = [], False
-    for path in audio:
+    for paths in group_files(audio):
         try:
             result = localizer.localize(
-                path, array=mics, channels=chosen, sources=sources, rotation_deg=rotation, unit="m"
+                paths, array=layout, channels=chosen, sources=sources, rotation_deg=rotation
             )
         except InputError as error:  # one bad file must not cost the others their results
             print(f"Error: {error}", file=sys.stderr)
             refused = True
             continue
         if as_json:
-            found = [source_json(source) for source in result.sources]
-            print(
-                json.dumps({"audio": str(path), "sources": found, "ambiguity": result.ambiguity}),
-                flush=True,
-            )
+            print(json.dumps(take_json(paths) | result_json(result)), flush=True)
         else:
-            _print_table(path, result)
+            _print_table(" + ".join(map(str, paths)), result)
         if plot:
-            drawn.append((path.name, result))
+            drawn.append((paths[0].name, result))
     if plot and drawn:
         tracks.plot_results(drawn, plot)
     if refused:
         raise typer.Exit(2)
 
 
-def _print_table(path: Path, result: "Result") -> None:
-    print(f"{path}: {len(result.sources) or 'no'} source{'s' * (len(result.sources) != 1)}")
+def _print_table(name: str, result: "Result") -> None:
+    print(f"{name}: {len(result.sources) or 'no'} source{'s' * (len(result.sources) != 1)}")
     if result.sources:
         print("  id  azimuth_deg  elevation_deg   start_s     end_s  confidence")
     for source in result.sources:
@@ -76,6 +75,8 @@ def _print_table(path: Path, result: "Result") -> None:
             f"{source.id:4} {round(source.azimuth_deg, 1) % 360:12.1f} {elevation:>14} "
             f"{source.start_s:9.2f} {source.end_s:9.2f} {source.confidence:11.2f}"
         )
+    if result.dead_channels:
+        print(f"  Dead channels, left out: {', '.join(map(str, result.dead_channels))}.")
     if result.ambiguity and result.sources:
         print(f"  {result.ambiguity}")
 

@@ -14,9 +14,9 @@ import yaml
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from data_modules.documents import invalid, yaml_text
 from data_modules.errors import InputError, unknown
 from data_modules.scenes.settings import SceneSettings
-from data_modules.storage import read_text
 from ssl_bench.config.schema import Experiment, Table
 
 _PACKAGE = Path(__file__).parents[1]
@@ -117,13 +117,13 @@ def _profile(overrides: Sequence[str]) -> str:
 
 def read_yaml(path: Path) -> _Layer:
     """OmegaConf's parser reads 1e-3 as a number, and refuses repeated keys."""
-    text = read_text(path)
+    text = yaml_text(path)
     try:
         if not isinstance(yaml.compose(text), yaml.MappingNode | None):
             raise InputError(f"'{path}' must hold lines of `key: value`.")
         return cast(_Layer, OmegaConf.to_container(OmegaConf.create(text)))
     except (yaml.YAMLError, OmegaConfBaseException) as error:
-        raise InputError(f"'{path}' is not valid YAML: {' '.join(str(error).split())}") from None
+        raise invalid(path, "YAML", error) from None
 
 
 def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = ()) -> list[_Layer]:

@@ -19,6 +19,7 @@ from ssl_bench.timing import Timing
 class GridSearch(SpectrumModel):
     max_channels = 64
     side_lobe_share = 0.8
+    ignores_noise = False
     _interpolation: Tensor
 
     def __init__(

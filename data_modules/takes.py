@@ -1,0 +1,78 @@
+"""A user's recording: one file, or a mono file for each channel."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from data_modules.audio import open_audio, read_blocks
+from data_modules.errors import InputError
+
+_BLOCK_VALUES = 2**23  # bounds the memory of a block, whatever the rate and channels
+
+
+class Take:
+    def __init__(self, paths: list[Path]) -> None:
+        self.paths = _in_channel_order(paths)
+        shapes = [_shape(path) for path in self.paths]
+        self.channels = sum(channels for channels, _, _ in shapes)
+        _, self.sample_rate, samples = shapes[0]
+        for path, (channels, rate, length) in zip(self.paths, shapes, strict=True):
+            if len(paths) > 1 and channels > 1:
+                raise InputError(
+                    f"'{path}' has {channels} channels. Give a mono file for each channel, "
+                    "or one recording at a time."
+                )
+            if (rate, length) != (self.sample_rate, samples):
+                raise InputError(
+                    f"'{path}' has {length} samples at {rate} Hz, and '{self.paths[0]}' {samples} "
+                    f"at {self.sample_rate} Hz. Mono files are taken as the channels of one "
+                    "recording: export them all from one recorder, over the same span."
+                )
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise InputError(f"{self} names a file twice. Give each channel's file once.")
+
+    def __str__(self) -> str:
+        first, last = self.paths[0], self.paths[-1]
+        return f"'{first}'" if len(self.paths) == 1 else f"'{first}' to '{last}'"
+
+    def blocks(self, seconds: float) -> Iterator[np.ndarray]:
+        """`[channels, samples]`, each at most this long."""
+        samples = min(round(seconds * self.sample_rate), _BLOCK_VALUES // self.channels)
+        with ExitStack() as stack:
+            files = [stack.enter_context(open_audio(path)) for path in self.paths]
+            for parts in zip(*(read_blocks(file, samples) for file in files), strict=False):
+                if len({part.shape[1] for part in parts}) > 1:
+                    raise InputError("One of the files ends early. Copy or export them again.")
+                yield parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def group_files(paths: list[Path]) -> list[list[Path]]:
+    """The recordings among `paths`. A mono file is none by itself, so mono files make one."""
+    counts = set()
+    for path in paths:
+        try:
+            counts.add(_shape(path)[0])
+        except InputError:
+            continue  # it is reported when its recording is read
+        if counts != {1}:
+            break
+    return [_in_channel_order(paths)] if counts == {1} else [[path] for path in paths]
+
+
+def _shape(path: Path) -> tuple[int, int, int]:
+    with open_audio(path) as file:
+        return file.channels, file.samplerate, file.frames
+
+
+def _in_channel_order(paths: list[Path]) -> list[Path]:
+    """As given, except that a wildcard's ch1, ch10, ch2 is put in the order of its numbers."""
+    names = [str(path) for path in paths]
+    numbered = len({re.sub(r"\d+", "0", name) for name in names}) == 1
+    # Shells sort by code point, or pass over punctuation as a dictionary does.
+    wildcard = names in (sorted(names), sorted(names, key=lambda name: re.sub(r"[\W_]", "", name)))
+    if numbered and wildcard:
+        return sorted(paths, key=lambda path: [int(n) for n in re.findall(r"\d+", str(path))])
+    return paths
