@@ -6,7 +6,6 @@ and either its level has risen or those phases show a delay.
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ssl_bench.timing import Timing
 
@@ -15,9 +14,9 @@ _ABOVE_HUM_HZ = 700
 _LEAKAGE = 1e-8  # of a frame's highest bin
 _PERSISTENCE_S = 0.25
 _DEVIATIONS = 4.0  # by which the persistence must exceed that of chance
-_LEVEL_S = 0.08  # a whole number of cycles of 50 Hz
+_LEVEL_S = 0.08
 _FLOOR_S = 1.0
-_RISE_DB = 3.0
+_RISE_DB = 1.5
 
 
 class Presence:
@@ -27,10 +26,10 @@ class Presence:
         hertz = np.fft.rfftfreq(timing.window, 1 / timing.sample_rate)
         self._band = slice(*np.searchsorted(hertz, _BAND_HZ))
         self._high = slice(np.searchsorted(hertz[self._band], _ABOVE_HUM_HZ), None)
-        self._pairs = channels if channels > 2 else 1  # each channel with the one before
+        self._others = np.arange(channels if channels > 2 else 1) - 1  # each with the one before
         self._waiting = np.zeros((channels, 0), np.float32)
         apart = -(-timing.window // timing.hop)  # frames this far apart share no samples
-        self._phases = np.zeros((self._pairs, apart, len(hertz[self._band])), np.complex64)
+        self._phases = np.zeros((len(self._others), apart, len(hertz[self._band])), np.complex64)
         step_s = timing.hop / timing.sample_rate
         self._sums = _Recent(_PERSISTENCE_S / step_s, np.zeros(4))
         self._powers = _Recent(_LEVEL_S / step_s, np.array(np.inf))
@@ -43,25 +42,28 @@ class Presence:
         self._waiting = audio[:, count * timing.hop :]
         if not count:
             return np.zeros(0, bool)
-        frames = sliding_window_view(audio, timing.window, 1)[:, :: timing.hop][:, :count]
-        spectra = np.fft.rfft((frames - frames.mean(2, keepdims=True)) * self._window)
+        frames = np.stack(
+            [audio[:, k * timing.hop : k * timing.hop + timing.window] for k in range(count)], 1
+        )
+        spectra = np.fft.rfft((frames - frames[..., :1]) * self._window)  # a constant gives zeros
         size = np.abs(spectra)
-        floor = _LEAKAGE**0.5 * size.max(2, keepdims=True) + np.float32(1e-18)
+        floor = _LEAKAGE**0.5 * size[..., 2:].max(2, keepdims=True) + np.float32(1e-18)
         spectra, size = spectra[..., self._band], size[..., self._band]
         unit = spectra * ((size > floor) / (size + floor))
 
-        now = unit[: self._pairs] * np.roll(unit, 1, 0)[: self._pairs].conj()
+        now = unit[: len(self._others)] * unit[self._others].conj()
         phases = np.concatenate([self._phases, now], 1)
         earlier, self._phases = phases[:, :count], phases[:, count:]
         delayed = now.imag * earlier.imag
         persistent, delayed = now.real * earlier.real + delayed, delayed[..., self._high]
         sums = [x.sum((0, 2)) for x in (persistent, delayed, persistent**2, delayed**2)]
-        totals, squares = np.split(self._sums.push(np.array(sums)).sum(-1), 2)
+        totals, squares = self._sums.push(np.array(sums)).sum(-1).reshape(2, 2, -1)
         # Neighbouring bins and frames are alike, which about doubles the variance of chance.
         persists, shows_delay = totals > _DEVIATIONS * np.sqrt(2 * squares) + 1
 
-        power = np.exp(2 * np.log(size + floor).mean((0, 2), dtype=float))
-        level = self._powers.push(np.where(frames.any((0, 2)), power, np.inf)).mean(-1)
+        # Unwindowed, so that a buzz's pulses weigh the same wherever they fall in the frame.
+        power = np.square(np.diff(frames), dtype=float).mean((0, 2))
+        level = self._powers.push(np.where(power > 0, power, np.inf)).mean(-1)
         risen = level > 10 ** (_RISE_DB / 10) * self._levels.push(level).min(-1)
         return shows_delay | (persists & risen & np.isfinite(level))
 
@@ -70,9 +72,10 @@ class _Recent:
     """Turns `[..., frames]` into `[..., frames, length]`: each value with those before it."""
 
     def __init__(self, length: float, initial: np.ndarray) -> None:
-        self._past = np.repeat(initial[..., None], max(round(length), 1) - 1, -1)
+        self._lags = np.arange(max(round(length), 1))
+        self._past = np.repeat(initial[..., None], len(self._lags) - 1, -1)
 
     def push(self, values: np.ndarray) -> np.ndarray:
         joined = np.concatenate([self._past, values], -1)
         self._past = joined[..., values.shape[-1] :]
-        return sliding_window_view(joined, self._past.shape[-1] + 1, -1)
+        return joined[..., np.arange(values.shape[-1])[:, None] + self._lags]

@@ -49,6 +49,11 @@ class Stream:
             raise InputError(
                 f"The number of sources is {sources}. Give 1 to {MAX_SOURCES}, or none."
             )
+        if sources and model.needs_spare_channel and sources >= len(setup.mics):
+            raise InputError(
+                f"With {len(setup.mics)} microphones this model finds at most "
+                f"{len(setup.mics) - 1} sources, not {sources}. Ask for fewer, or use beamvote."
+            )
         if not np.isfinite(rotation_deg):
             raise InputError(f"The rotation is {rotation_deg}. Give degrees.")
         self._selection, self._count, self._turn = selection, sources, round(rotation_deg)

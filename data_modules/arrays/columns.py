@@ -51,6 +51,9 @@ def _below_header(
     path: Path, header: Row, axes: dict[str, tuple[int, str]], rows: list[Row]
 ) -> Layout:
     units = {unit for _, unit in axes.values() if unit}
+    below = [_cell(rows[0], column).strip("()[]") for column, _ in axes.values()] if rows else [""]
+    if all(re.fullmatch(UNIT, cell, re.I) for cell in below):  # a row of units
+        units, rows = units | set(map(short_unit, below)), rows[1:]
     if len(units) > 1:
         raise InputError(f"'{path}', line {header.line}: the columns differ in unit. Use one.")
     for column, cell in enumerate(header.cells):
@@ -68,7 +71,7 @@ def _channel_order(header: Row, rows: list[Row]) -> list[int] | None:
     """Each row's channel, if a column numbers them all and the rows were sorted another way."""
     for column, name in enumerate(header.cells):
         if name.lower() in ("channel", "ch"):
-            numbers = [to_number("".join(row.cells[column : column + 1])) for row in rows]
+            numbers = [to_number(_cell(row, column)) for row in rows]
             whole = [int(number) for number in numbers if number is not None]
             if numbers != sorted(whole) and len(whole) == len(rows) and _counts(sorted(whole)):
                 return [number - min(whole) for number in whole]
@@ -92,7 +95,7 @@ def _without_header(path: Path, rows: list[Row], first: int) -> list[list[float]
         for at, row in enumerate(rows)
         if at >= first or any(to_number(cell) is not None for cell in row.cells)
     ]
-    start = next(column for column, cell in enumerate(rows[first].cells) if cell)
+    start = min(next(column for column, cell in enumerate(row.cells) if cell) for row in body)
     columns = list(range(start, start + width))
     positions = [_coordinates(path, row, columns, start + width) for row in body]
     numbered = len(positions) > 2 and _counts([position[0] for position in positions])
@@ -104,15 +107,18 @@ def _without_header(path: Path, rows: list[Row], first: int) -> list[list[float]
     return positions
 
 
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""
+
+
 def _is_position(row: Row) -> bool:
     filled = [cell for cell in row.cells if cell]
     return len(filled) > 1 and all(to_number(cell) is not None for cell in filled)
 
 
 def _coordinates(path: Path, row: Row, columns: list[int], width: int) -> list[float]:
-    cells = row.cells + [""] * width
-    values = [value for column in columns if (value := to_number(cells[column])) is not None]
-    if len(values) < len(columns) or any(cells[width:]):
+    values = [value for column in columns if (value := to_number(_cell(row, column))) is not None]
+    if len(values) < len(columns) or any(row.cells[width:]):
         raise InputError(
             f"'{path}', line {row.line}: expected {len(columns)} coordinates in {width} cells, "
             f"found {row.cells}. Correct the line, or start it with '# ' to leave it out."

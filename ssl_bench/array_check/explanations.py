@@ -63,7 +63,7 @@ class Fit:
         return np.array(rows)
 
     def explanations(self, azimuths_deg: Sequence[float]) -> list[Explanation]:
-        """Those with the fewest faults. If the given geometry fits, it is first, then its rivals."""
+        """Those with the fewest faults. If the given geometry fits, it comes first."""
         single, double = [], []
         for order in self._orders():
             for found in self._placements(order, azimuths_deg):

@@ -90,7 +90,9 @@ def _trials(
         count = _bounded(min(count or size, size))
         grid = product(*(values[:count] for values in axes))
         return [dict(zip(parameters, values, strict=True)) for values in islice(grid, count)]
-    if method != "random":
+    if method not in ("random", "bayes"):
+        raise unknown("method", str(method), ("grid", "random"))
+    if method == "bayes":
         raise InputError(
             f"Only grid and random sweeps run locally. Use `wandb agent` for '{method}'."
         )

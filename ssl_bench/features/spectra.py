@@ -21,8 +21,7 @@ def power(parts: Tensor) -> Tensor:
 
 def whiten(parts: Tensor) -> Tensor:
     """The phase transform of `[..., 2]`: unit modulus, but zero where there is no signal."""
-    level = power(parts)  # bins 70 dB under the mean hold only leakage, as above 8 kHz audio's band
-    return parts * (level + (1e-7 * level.mean(-1, keepdim=True) + 1e-20)).rsqrt()[..., None]
+    return parts * (power(parts) + 1e-20).rsqrt()[..., None]
 
 
 def phat_cross_spectra(spectra: Tensor, bins: slice) -> tuple[Tensor, Tensor]:

@@ -34,6 +34,7 @@ class SpectrumModel(nn.Module):
     # When the number of sources is not given, a peak counts if it is this high,
     threshold = 0.5
     side_lobe_share = 0.0  # and more than this share of its frame's highest.
+    needs_spare_channel = False  # it finds only fewer sources than there are microphones
     ignores_noise = True  # if not, peaks count only while `presence.Presence` hears a sound
 
     def prepare(self, mics: Tensor) -> Geometry:

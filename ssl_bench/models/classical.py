@@ -48,7 +48,11 @@ class GridSearch(SpectrumModel):
             torch.arange(AZIMUTH_BINS) * azimuths / AZIMUTH_BINS - torch.arange(azimuths)[:, None]
         )
         apart = ((steps + azimuths / 2) % azimuths - azimuths / 2).abs()
-        self.register_buffer("_interpolation", (1 - apart).clamp(min=0), persistent=False)
+        weights = (1 - apart).clamp(min=0)
+        if azimuths >= 90:  # fine enough for Catmull-Rom's curve to place a peak between points
+            far = (1 - apart) * (2 - apart) ** 2 / 2 * (apart < 2)
+            weights = torch.where(apart < 1, (1.5 * apart - 2.5) * apart**2 + 1, far)
+        self.register_buffer("_interpolation", weights, persistent=False)
 
     def prepare(self, mics: Tensor) -> Geometry:
         """The method's tables, then which directions lie on the reported side."""

@@ -21,6 +21,7 @@ class Music(GridSearch):
 
     threshold = 0.15
     max_channels = 32
+    needs_spare_channel = True
 
     def __init__(
         self,

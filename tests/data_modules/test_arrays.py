@@ -1,12 +1,39 @@
 import numpy as np
 import pytest
 
-from data_modules.arrays import Ambiguity, load_array, presets, rotate, spacings, unit_vectors
+from data_modules.arrays import (
+    Ambiguity,
+    load_array,
+    load_layout,
+    presets,
+    rotate,
+    spacings,
+    unit_vectors,
+)
 from data_modules.arrays.random import paper_array, varied_array
 from data_modules.errors import InputError
 from tests.helpers import LINE, SOLID, SQUARE
 
 TRIANGLE = np.array([[0.04, 0, 0], [-0.02, 0.035, 0], [-0.02, -0.035, 0]])
+ODAS = """# A device of five channels; the second microphone is not used.
+version = "2.1";
+raw: { fS = 16000; nChannels = 5; interface: { type = "file"; path = "a#{.raw"; } }
+mapping: { map: (4, 0, 2, 3); }
+general: {
+    samplerate: { mu = 16000; sigma2 = 0.01; };
+    mics = (
+        { mu = ( +0.0400, +0.0000, +0.0000 ); angle = ( 80.0, 100.0 ); },
+        { mu = ( +0.5, +0.5, 0 ) },  // { mu = ( 9, 9, 9 ) },
+        { mu : [ -2e-2, +0.0350, 0.0 ]; }, /* mu = ( 8, 8, 8 ) */
+        { mu = ( -0.0200, -0.0350, +0.0000 ); }
+    );
+};
+"""
+ACOULAR = """<?xml version="1.1" encoding="utf-8"?><MicArray name="three"><!-- <pos x="9"/> -->
+  <pos Name="Point\t1" x="\t0.04 " y="0" z="0"/>
+  <pos Name="Point 2" z="0" y="0.035" x="-0.02"/><pos X="-0.02" Y="-0.035" Z="0"/>
+</MicArray>"""
+ALIASES = "k0: &k0 [1, 1]\n" + "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(40))
 
 
 @pytest.mark.parametrize(
@@ -24,6 +51,12 @@ TRIANGLE = np.array([[0.04, 0, 0], [-0.02, 0.035, 0], [-0.02, -0.035, 0]])
         ("a.txt", "# y_cm x_cm\n0 4\n# 9 9\n3.5 -2\n-3.5 -2\n"),
         ("a.txt", "0,04\t0\n-0,02\t0,035\n-0,02\t-0,035\n"),
         ("a.txt", "0,04 0,0\n-0,02 0,035\n-0,02 -0,035\n"),
+        ("a.csv", 'Note,X [Millimetres],Y [mm]\n"a\nb",40,0\n,-20,35\n,-20,-35\n'),
+        ("a.csv", ",40,0\n,-20,35\n,-20,-35\n# unit: mm\n"),
+        ("a.yml", "Units: millimeters\nMics: [{x: 040, y: 0}, {X: -20, Y: 35}, [-20, -35, 0]]"),
+        ("a.csv", "mic;x;y\n;[cm];[cm]\n1;4;0\n2;-2;3,5\n3;-2;-3,5\n"),
+        ("a.xml", ACOULAR),
+        ("a.cfg", ODAS),
         ("a.json", '{"positions_cm": [[4, 0], [-2, 3.5], [-2, -3.5]]}'),
         ("a.yaml", "- [4e-2, 0, 0]\n- [-0.02, 0.035, 0]\n- [-0.02, -0.035, 0]\n"),
     ],
@@ -44,7 +77,14 @@ def test_geometry_files_as_people_save_them(tmp_path, name, text):
         ("1,0.1,0,0\n2,0,0.1,0\n", "header"),
         ("x,y,z (in)\n0,0,0\n0.1,0,1\n", "not understood"),
         ("x,y\n0,0\n#DIV/0!,0.1\n0.2,0\n", "line 3"),
+        (",0,0.01\n0.1,0.2,0\n0.2,0,0\n", "line 1"),
         ("", "no coordinates"),
+        ("-1,0\n1,0\n", "centimetres"),
+        ("x_mm,y_mm\n0.04,0\n0,0.04\n", "in metres, not mm"),
+        ("1,0.04,0\n2,0,0.04\n3,0,0\n", "number the microphones"),
+        ('x,y,note\n0,0,\n0.1,0,"left\n0,0.1,\n', "line 3.*not closed"),
+        pytest.param("0.1,0.2\n" * 65, "give 2 to 64", id="many"),
+        pytest.param("0.1,0.2\n" * 200_000, "limit of 1 MB", id="large"),
     ],
 )
 def test_a_bad_geometry_file_names_its_fault(tmp_path, text, cause):
@@ -53,13 +93,44 @@ def test_a_bad_geometry_file_names_its_fault(tmp_path, text, cause):
         load_array("a.csv")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.cfg", ODAS.replace("+0.0400", "40"), "millimetres"),
+        ("a.cfg", ODAS.replace("4, 0, 2, 3", "1, 2, 3"), "does not fit the 4"),
+        ("a.cfg", ODAS[:-4], "is missing"),
+        ("a.cfg", "general: { mics = 3 }", "not an ODAS"),
+        ("a.xml", ACOULAR.replace('y="0.035"', ""), "microphone 1"),
+        ("a.xml", ACOULAR[:-4], "not valid XML"),
+        ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entities"),
+        ("a.json", '{"unit": "inch", "mics": [[0, 0], [1, 0]]}', "'inch'"),
+        ("a.json", "[" * 5000, "not valid JSON"),
+        ("a.yaml", "[" * 100, "30 deep"),
+        ("a.yaml", ALIASES, "aliases expanded"),
+        ("a.yaml", "&a [*a]", "aliases expanded"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_document_names_its_fault(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_array(name)
+
+
+def test_a_file_may_give_each_microphones_channel(tmp_path):
+    (tmp_path / "a.cfg").write_text(ODAS)
+    assert load_layout("a.cfg")[2:] == ([3, 1, 2], 5)
+    (tmp_path / "a.csv").write_text("channel,x,y\n2,0,0\n3,0.1,0\n1,0,0.1\n")
+    assert load_layout("a.csv").channels == [1, 2, 0]
+
+
 def test_a_stated_unit_is_believed():
     np.testing.assert_allclose(load_array(TRIANGLE * 1000, unit="mm"), TRIANGLE, atol=1e-9)
 
 
 def test_every_preset_is_valid_and_a_misspelt_one_gets_a_hint():
     for name, preset in presets().items():
-        assert load_array(name).shape == (len(preset["positions_m"]), 3)
+        assert load_array(name).shape == (len(preset["positions_m"]), 3) and preset["source"]
     with pytest.raises(InputError, match="Did you mean 'respeaker_usb_4mic'"):
         load_array("respeaker-usb-4mic")
 

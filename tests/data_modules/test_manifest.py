@@ -32,6 +32,18 @@ def test_manifests_as_people_save_them(manifest, text):
     assert all(map(math.isnan, entry.elevation_deg))
 
 
+def test_a_channel_map_orders_the_microphones(manifest, tmp_path):
+    mics = "{mu = (0.1, 0, 0)}, {mu = (-0.1, 0, 0)}"
+    (tmp_path / "a.cfg").write_text(f"mapping: {{map: (3, 2)}} general: {{mics = ({mics})}}")
+    (entry,) = manifest("audio,array,Azimuth (deg)\ntakes/é 1.wav,a.cfg,10")
+    assert entry.mics[:, 0].tolist() == [-0.1, 0.1]
+
+
+def test_a_huge_manifest_is_refused(manifest):
+    with pytest.raises(InputError, match="limit of 50 MB"):
+        manifest("\n" * 50_000_001)
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

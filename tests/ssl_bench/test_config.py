@@ -79,6 +79,9 @@ def test_a_users_file_extends_a_packaged_one_and_wins_over_its_profiles(tmp_path
         ("extends: mine.yaml", "extends itself"),
         ("", "names no model"),
         ("- 1", "key: value"),
+        ("seed: &a [*a]", "aliases expanded"),
+        pytest.param("seed: " + "[" * 5000, "30 deep", id="deep"),
+        pytest.param("#" * 1_000_001, "limit of 1 MB", id="large"),
     ],
 )
 def test_a_bad_file_names_its_cause(tmp_path, text, cause):

@@ -13,7 +13,7 @@ from ssl_bench.config import load_experiment, packaged_names
 from ssl_bench.models import build_model, model_names
 from ssl_bench.state import State
 from ssl_bench.training.module import SpectrumModule
-from tests.helpers import SOLID, off_by, plane_wave, talker, with_hiss
+from tests.helpers import SOLID, off_by, plane_wave, streamed, talker, with_hiss
 
 EXPERIMENTS = [
     "beamvote",
@@ -80,8 +80,10 @@ def test_any_split_into_blocks_gives_the_offline_result(name):
     cuts = [0, 1, 511, 512, 513, 640, 768, 1000, 9000, 9100]
     results = [*map(stream.push, np.split(audio, cuts, axis=1)), stream.flush()]
     assert results[0].spectrum.shape == (0, 360)
-    streamed = np.concatenate([result.spectrum for result in results])
-    np.testing.assert_allclose(streamed, spectrum(model, audio, mics), atol=1e-4)
+    offline = spectrum(model, audio, mics)
+    at_random = streamed(ssl_bench.Localizer(model).stream(16_000, mics), audio, seed=len(name))
+    for split in (results, at_random):
+        np.testing.assert_allclose(np.concatenate([r.spectrum for r in split]), offline, atol=1e-4)
 
 
 @every_model

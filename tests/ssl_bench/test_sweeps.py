@@ -122,6 +122,8 @@ def test_random_draws_keep_to_their_distributions_and_their_seed():
         ({"command": ["touch", "x"]}, "ssl-bench, train"),
         ({"early_terminate": {}}, "early_terminate"),
         ({"parameters": {"seed": {"min": 0.1, "max": 1.0}}}, "continuous"),
+        ({"parameters": {"seed": {"min": 0, "max": 10**12}}}, "1 to 100,000"),
+        ({"parameters": {"seed": {"values": "12"}}}, "must be a list"),
     ],
 )
 def test_what_cannot_run_locally_is_refused(changes, cause):
