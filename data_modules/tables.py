@@ -5,9 +5,11 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from data_modules.errors import InputError
+from data_modules.storage import read_text
 
 
 class Row(NamedTuple):
@@ -16,7 +18,11 @@ class Row(NamedTuple):
     comment: bool  # the line starts with "# "; a bare # may begin a file's name or #DIV/0!
 
 
-def split_rows(text: str, delimiter: str, what: str) -> Iterator[Row]:
+def split_rows(path: Path, delimiter: str) -> list[Row]:
+    return list(rows_of(read_text(path), delimiter, f"'{path}'"))
+
+
+def rows_of(text: str, delimiter: str, what: str) -> Iterator[Row]:
     """The rows that hold something. A space as the delimiter means any white space."""
     lines, comments = text.split("\n"), set()
 

@@ -40,9 +40,9 @@ class LiveChannels:
         if sample_rate != (own_rate := model.timing.sample_rate):
             self._resampler = soxr.ResampleStream(sample_rate, own_rate, channels)
         self._watch = ChannelWatch(channels, own_rate)
-        self._recent = np.zeros((channels, 0), np.float32)  # enough to start the next frame
+        self._recent = np.zeros((channels, 0), np.float32)  # enough to start the next frames
         self._samples = self._frames = 0
-        self._trusted = True  # the latest tick
+        self._ends, self._trusted = np.zeros(1), np.ones(1, bool)  # of the ticks still needed
         self._copied_ticks = 0
         self._start(())
 
@@ -63,15 +63,16 @@ class LiveChannels:
         stretches.append(self._run(block[:, self._samples - before :], last))
 
         # A frame goes by the latest tick that ended no later than it did.
-        ends, trusted = np.zeros(0), np.array([self._trusted])
         if ticks:
             self._copied_ticks += int(ticks.copied.sum())
-            ends = ticks.ends / self._timing.sample_rate
-            trusted = np.append(trusted, ~(ticks.doubtful | ticks.copied & self._strict))
-            self._trusted = trusted[-1]
-        if not trusted.all():
-            for frames, _, _ in stretches:
-                frames.audible[:] &= trusted[np.searchsorted(ends, frames.times_s, "right")]
+            trusted = ~(ticks.doubtful | ticks.copied & self._strict)
+            self._ends = np.concatenate([self._ends, ticks.ends / self._timing.sample_rate])
+            self._trusted = np.concatenate([self._trusted, trusted])
+        for frames, _, _ in stretches:
+            if len(frames.times_s):
+                tick = self._ends.searchsorted(frames.times_s, "right") - 1
+                frames.audible[:] &= self._trusted[tick]
+                self._ends, self._trusted = self._ends[tick[-1] :], self._trusted[tick[-1] :]
         return stretches
 
     def _start(self, dead: tuple[int, ...]) -> None:
@@ -96,7 +97,7 @@ class LiveChannels:
         return frames
 
     def _run(self, audio: np.ndarray, last: bool = False) -> Stretch:
-        frames, span = self._feed(audio, last), self._timing.span
+        frames, span = self._feed(audio, last), self._timing.samples(self._timing.block)
         count = len(frames.times_s)
         if count:
             frames = frames._replace(times_s=self._timing.times_s(count, self._frames))

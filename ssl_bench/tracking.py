@@ -21,6 +21,7 @@ _GATE_DEG = 15.0
 _FOLLOW_S = 0.25  # the time constant with which a track follows its peaks
 _EVIDENCE_S = 0.55  # of peaks at the threshold, to become a source
 _LEAK_S = 1.0
+_RIPPLE = 0.95
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,13 @@ def _turn(from_deg: float, to_deg: float) -> float:
     return (to_deg - from_deg + 180) % 360 - 180
 
 
+def _one_hill(spectrum: np.ndarray, peak: int, higher: int) -> bool:
+    """Whether `peak` is a mere ripple on the way to `higher`, as a coarse grid leaves."""
+    turn = round(_turn(peak, higher))
+    between = np.arange(peak, peak + turn, 1 if turn > 0 else -1) % AZIMUTH_BINS
+    return bool(spectrum[between].min() > _RIPPLE * spectrum[peak])
+
+
 class Tracker:
     """High enough peaks join the nearest track; one with enough evidence is a source."""
 
@@ -112,6 +120,8 @@ class Tracker:
                 zip(frames.spectrum[frame, bins].tolist(), bins.tolist(), strict=True)
             )[::-1]:
                 if any(abs(_turn(peak, other)) < SEPARATION_DEG for other in taken):
+                    continue
+                if any(_one_hill(frames.spectrum[frame], peak, other) for other in taken):
                     continue
                 taken.append(peak)
                 elevation = (

@@ -7,7 +7,7 @@ from data_modules.arrays.layout import AXIS, UNIT, Layout, short_unit
 from data_modules.documents import MAX_BYTES
 from data_modules.errors import InputError
 from data_modules.storage import read_text
-from data_modules.tables import Row, split_rows, to_number
+from data_modules.tables import Row, rows_of, to_number
 
 _MAX_LINES = 10_000
 _UNIT_LINE = re.compile(rf"^[#\s]{{0,9}}units?[ \t:=,;]+({UNIT})[ \t,;]*$", re.I | re.M)
@@ -24,7 +24,7 @@ def read_columns(path: Path) -> Layout:
 
 def _read_table(path: Path, text: str) -> Layout:
     # Semicolons and tabs go first, since commas between them are decimal commas.
-    readings = [list(split_rows(text, delimiter, f"'{path}'")) for delimiter in ";\t,| "]
+    readings = [list(rows_of(text, delimiter, f"'{path}'")) for delimiter in ";\t,| "]
     for rows in readings:
         for at, row in enumerate(rows):
             axes = {

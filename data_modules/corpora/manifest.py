@@ -14,7 +14,7 @@ from data_modules.arrays import load_layout, presets
 from data_modules.corpora.recording import AudioFiles, ClipTruth, Corpus, Recording, listed
 from data_modules.errors import InputError
 from data_modules.storage import read_text
-from data_modules.tables import Row, split_rows, to_number
+from data_modules.tables import Row, rows_of, to_number
 
 MAX_BYTES = 50_000_000
 
@@ -92,7 +92,7 @@ def _in_file_order(array: str | Path) -> np.ndarray:
 def _header_and_rows(path: Path) -> tuple[list[str], Iterator[Row]]:
     text = read_text(path, MAX_BYTES)
     for delimiter in ",;\t|":
-        rows = split_rows(text, delimiter, f"'{path}'")
+        rows = rows_of(text, delimiter, f"'{path}'")
         for row in islice(rows, _TITLE_ROWS):
             names = ["_".join(re.findall(r"[^\W_]+", cell.lower())) or cell for cell in row.cells]
             if set(_REQUIRED) <= set(names):

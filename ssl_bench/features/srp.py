@@ -45,8 +45,8 @@ def srp_tables(
     return to_curve, to_map
 
 
-def correlations(spectra: Tensor, bins: slice, to_curve: Tensor) -> Tensor:
+def correlations(spectra: Tensor, bins: slice, to_curve: Tensor, floor: float = 0.0) -> Tensor:
     """`[batch, frames, coefficients]`; times `to_map` it is the SRP-PHAT map, in [-1, 1]."""
-    real, imaginary = phat_cross_spectra(spectra, bins)
+    real, imaginary = phat_cross_spectra(spectra, bins, floor)
     for_real, for_imaginary = to_curve.chunk(2)
     return (real @ for_real + imaginary @ for_imaginary).transpose(1, 2).flatten(2)

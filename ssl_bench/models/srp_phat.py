@@ -10,6 +10,8 @@ from ssl_bench.models.base import Estimate, Geometry
 from ssl_bench.models.classical import GridSearch
 from ssl_bench.state import State
 
+_LEAKAGE = 1e-7  # whitened, the empty band of 8 kHz audio would pull peaks towards zero delay
+
 
 class SrpPhat(GridSearch):
     """The defaults are the tuned setting."""
@@ -32,5 +34,5 @@ class SrpPhat(GridSearch):
 
     def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
         to_curve, to_map, shown = geometry
-        curves = correlations(stft(audio, self.timing), self.bins, to_curve)
+        curves = correlations(stft(audio, self.timing), self.bins, to_curve, _LEAKAGE)
         return self.estimate(self.average(curves, state) @ to_map / 2 + 0.5, shown)
