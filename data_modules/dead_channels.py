@@ -55,7 +55,7 @@ class ChannelWatch:
             copied &= (spans == spans[0]).all((0, 2))
         ticks = Ticks(ends, (loudest == 0) & top.any(0), copied, [])
         if low.any() or self._strikes.any():
-            for tick in np.flatnonzero(loudest > _FAINTEST):
+            for tick in np.flatnonzero(loudest > _FAINTEST).tolist():
                 self._judge(low[:, tick], tick, ticks)
         return ticks
 

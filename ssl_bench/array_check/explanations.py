@@ -64,7 +64,8 @@ class Fit:
 
     def explanations(self, azimuths_deg: Sequence[float]) -> list[Explanation]:
         """Those with the fewest faults. If the given geometry fits, it comes first."""
-        single, double = [], []
+        single: list[Explanation] = []
+        double: list[Explanation] = []
         for order in self._orders():
             for found in self._placements(order, azimuths_deg):
                 faults = bool(found.moved) + bool(found.mirrored or found.turn_deg)
@@ -108,7 +109,7 @@ class Fit:
 
     def _reorderings(self, azimuths_deg: Sequence[float]) -> Iterator[Explanation]:
         """Any order at all: each channel goes to the position that would hear what it heard."""
-        orders = {}
+        orders: dict[tuple[int, ...], None] = {}
         for elevation_deg in (0, 20, -20, 40, -40):
             expected = unit_vectors(azimuths_deg, elevation_deg) @ self._mics.T
             cost = ((self._leads[:, :, None] - expected[:, None]) ** 2).sum(0)
