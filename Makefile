@@ -7,8 +7,9 @@ TORCH_INDEX ?=
 
 BIN := .venv/bin
 READY := .venv/.ready
+TABLES := $(addprefix reproduce-table,1 2 3 4 5 6)
 
-.PHONY: install install-gpurir reproduce-table5 reproduce-table6 train-beamvote test lint
+.PHONY: install install-gpurir $(TABLES) train-beamvote test lint
 
 install: $(READY)
 
@@ -23,7 +24,7 @@ install-gpurir: $(READY)
 	$(BIN)/pip install https://github.com/DavidDiazGuerra/gpuRIR/zipball/fd8af43
 	$(BIN)/python -c "import gpuRIR"
 
-reproduce-table5 reproduce-table6: reproduce-%: $(READY)
+$(TABLES): reproduce-%: $(READY)
 	$(BIN)/ssl-bench reproduce $* profile=$(PROFILE) $(ARGS)
 
 train-beamvote: $(READY)

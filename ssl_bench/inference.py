@@ -1,6 +1,6 @@
 """The one inference path: blocks of samples in, frames out. A whole recording is a large block."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import soxr
@@ -8,11 +8,12 @@ import torch
 
 from data_modules.arrays import Ambiguity
 from ssl_bench.decoding import fold_spectrum
+from ssl_bench.engine import Engine
 from ssl_bench.models import Geometry, SpectrumModel
 from ssl_bench.models.base import AZIMUTH_BINS
-from ssl_bench.state import State
 
-_FRAMES_AT_ONCE = 128  # bounds the memory, whatever the block
+_SAMPLES_AT_ONCE = 2**15  # bounds the memory, whatever the block
+_FRAMES_AT_ONCE = 128
 
 
 class Setup(NamedTuple):
@@ -22,65 +23,73 @@ class Setup(NamedTuple):
     geometry: Geometry
     ambiguity: Ambiguity
     device: torch.device
+    engine: Engine
 
     @classmethod
-    def of(cls, model: SpectrumModel, mics: np.ndarray) -> "Setup":
+    def of(cls, model: SpectrumModel, mics: np.ndarray, graphs: bool = False) -> "Setup":
+        """`graphs` lets ONNX Runtime take over work that recurs."""
         model.check_array(mics)
         ambiguity = Ambiguity.of(mics)
         device = next(iter([*model.parameters(), *model.buffers(), torch.empty(0)])).device
         with torch.no_grad():
             geometry = model.prepare(torch.tensor(mics[None], dtype=torch.float32, device=device))
-        return cls(mics, geometry, ambiguity, device)
+        return cls(mics, geometry, ambiguity, device, Engine(model, geometry, device, graphs))
 
 
 class Frames(NamedTuple):
     times_s: np.ndarray  # [frames]
     spectrum: np.ndarray  # [frames, 360]
-    elevation_deg: np.ndarray | None  # [frames, 360]
     audible: np.ndarray  # [frames]; false in digital silence
+    elevation_deg: np.ndarray | None = None  # [frames, 360]
+    accdoa: np.ndarray | None = None  # [frames, 3 * classes]
+    delays: np.ndarray | None = None  # [frames, pairs, bins]
+
+
+NO_FRAMES = Frames(np.zeros(0), np.zeros((0, AZIMUTH_BINS), np.float32), np.zeros(0, bool))
 
 
 class FrameStream:
     """Runs a model, in evaluation mode, over audio at any rate."""
 
     def __init__(self, model: SpectrumModel, setup: Setup, sample_rate: float) -> None:
-        self._model, self._setup, self._resampler = model, setup, None
+        self._timing, self._setup, self._resampler = model.timing, setup, None
         if sample_rate != (own_rate := model.timing.sample_rate):
             self._resampler = soxr.ResampleStream(sample_rate, own_rate, len(setup.mics))
+        most, block = min(_FRAMES_AT_ONCE, _SAMPLES_AT_ONCE // model.timing.hop), model.timing.block
+        self._at_once = max(most // block, 1) * block
         self._waiting = np.zeros((len(setup.mics), 0), np.float32)
-        self._past: list[torch.Tensor] = []
+        self._past: list[Any] = []
         self._done = 0
+        setup.engine.forget_stale_graphs()
 
     def push(self, block: np.ndarray, last: bool = False) -> Frames:
         """The frames that `[channels, samples]` completes."""
-        timing = self._model.timing
+        timing = self._timing
         if self._resampler:
             block = self._resampler.resample_chunk(np.ascontiguousarray(block.T), last).T
         audio = np.concatenate([self._waiting, block], 1)
+        begun = -(-audio.shape[1] // timing.hop)
         if last and timing.pads_end:
-            audio = np.pad(audio, ((0, 0), (0, -audio.shape[1] % timing.hop)))
-        count = timing.frames(audio.shape[1])
-        spectrum = np.empty((count, AZIMUTH_BINS), np.float32)
-        audible, elevations = np.empty(count, bool), []
-        for first in range(0, count, _FRAMES_AT_ONCE):
-            frames = min(_FRAMES_AT_ONCE, count - first)
-            piece = torch.from_numpy(audio[:, first * timing.hop :][:, : timing.samples(frames)])
-            state = State(self._past)
-            with torch.inference_mode(), torch.backends.cudnn.flags(True, allow_tf32=False):
-                estimate = self._model(
-                    piece[None].to(self._setup.device), self._setup.geometry, state
-                )
-            self._past = state.kept
-            spectrum[first : first + frames] = estimate.spectrum[0].cpu()
-            audible[first : first + frames] = piece.any(0).unfold(0, timing.span, timing.hop).any(1)
-            if estimate.elevation_deg is not None:
-                elevations.append(estimate.elevation_deg[0].cpu().numpy())
+            audio = np.pad(audio, ((0, 0), (0, -audio.shape[1] % (timing.hop * timing.block))))
+        made = timing.frames(audio.shape[1])
+        self._waiting = audio[:, made * timing.hop :].copy()
+        if not made:
+            return NO_FRAMES
+        pieces = []
+        for first in range(0, made, self._at_once):
+            frames = min(self._at_once, made - first)
+            piece = audio[:, first * timing.hop :][:, : timing.samples(frames)]
+            outputs, self._past = self._setup.engine.run(piece, self._past)
+            pieces.append(outputs)
 
-        self._waiting = audio[:, count * timing.hop :].copy()
+        count = min(made, begun)
+        outputs = {key: np.concatenate([p[key] for p in pieces])[:count] for key in pieces[0]}
+        outputs["spectrum"] = fold_spectrum(outputs["spectrum"], self._setup.ambiguity)
+        heard = np.concatenate([[0], (audio != 0).any(0).cumsum()])
+        ends = timing.ends(count)
         self._done += count
         return Frames(
             timing.times_s(count, self._done - count),
-            fold_spectrum(spectrum, self._setup.ambiguity),
-            np.concatenate(elevations) if elevations else None,
-            audible,
+            audible=heard[ends] > heard[ends - timing.span],
+            **outputs,
         )

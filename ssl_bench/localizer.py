@@ -15,7 +15,7 @@ from data_modules.takes import Take
 from ssl_bench.inference import Setup
 from ssl_bench.models import SpectrumModel, build_model, model_names
 from ssl_bench.saved import find_weights, open_weights, shipped_names
-from ssl_bench.streaming import Result, Stream, as_audio
+from ssl_bench.streaming import Result, Stream, as_audio, joined
 
 CLASSICAL = ("music", "srp-phat")
 
@@ -23,8 +23,8 @@ _BLOCK_S = 8
 
 
 class Localizer:
-    def __init__(self, model: SpectrumModel) -> None:
-        self.model = model.float().eval()
+    def __init__(self, model: SpectrumModel, graphs: bool = False) -> None:
+        self.model, self._graphs = model.float().eval(), graphs
         self._prepared = lru_cache(maxsize=2)(self._prepare)
 
     def stream(
@@ -92,7 +92,7 @@ class Localizer:
         return self._prepared(load_array(array, unit).tobytes())
 
     def _prepare(self, mics: bytes) -> Setup:
-        return Setup.of(self.model, np.frombuffer(mics).reshape(-1, 3))
+        return Setup.of(self.model, np.frombuffer(mics).reshape(-1, 3), self._graphs)
 
 
 def ready_names() -> list[str]:
@@ -106,16 +106,19 @@ def load(
     encoding: str | None = None,
     model_class: str | Sequence[str] | None = None,
     device: str = "cpu",
+    graphs: bool = True,
 ) -> Localizer:
     """Open a shipped or classical model by name, a checkpoint, or a finished run's folder.
 
     Args:
         encoding: "PM" or "FM", for a renamed checkpoint of GI-DOAEnet's authors.
         model_class: the dotted path of your own class, if the checkpoint needs one.
+        graphs: whether work that recurs, such as a live stream, moves to ONNX Runtime. Its graph
+            is built once, by a second process, and kept in your cache folder.
     """
     name, ready = os.fspath(model), ready_names()
     if name in CLASSICAL:
-        return Localizer(build_model(name, {}).to(device))
+        return Localizer(build_model(name, {}).to(device), graphs)
     if name not in ready and not Path(name).exists() and Path(name).stem == name:
         if name.startswith(tuple(model_names())):
             raise InputError(
@@ -124,7 +127,7 @@ def load(
             )
         raise unknown("model", name, ready)
     classes = [model_class] if isinstance(model_class, str) else model_class or []
-    return Localizer(open_weights(find_weights(name), classes, encoding).to(device))
+    return Localizer(open_weights(find_weights(name), classes, encoding).to(device), graphs)
 
 
 def _blocks(audio: np.ndarray, size: int) -> Iterator[np.ndarray]:
@@ -142,4 +145,5 @@ def _whole(stream: Stream, blocks: Iterable[np.ndarray]) -> Result:
         [sighting for result in results for sighting in result.sightings if sighting.id in kept],
         results[-1].ambiguity,
         results[-1].dead_channels,
+        joined([result.accdoa for result in results]),
     )

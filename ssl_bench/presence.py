@@ -6,6 +6,8 @@ and either its level has risen or those phases show a delay.
 """
 
 import numpy as np
+import torch
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ssl_bench.timing import Timing
 
@@ -42,10 +44,9 @@ class Presence:
         self._waiting = audio[:, count * timing.hop :]
         if not count:
             return np.zeros(0, bool)
-        frames = np.stack(
-            [audio[:, k * timing.hop : k * timing.hop + timing.window] for k in range(count)], 1
-        )
-        spectra = np.fft.rfft((frames - frames[..., :1]) * self._window)  # a constant gives zeros
+        frames = sliding_window_view(audio, timing.window, 1)[:, :: timing.hop]
+        levelled = (frames - frames[..., :1]) * self._window  # a constant gives zeros
+        spectra = torch.fft.rfft(torch.from_numpy(levelled)).numpy()  # thrice as fast as NumPy's
         size = np.abs(spectra)
         floor = _LEAKAGE**0.5 * size[..., 2:].max(2, keepdims=True) + np.float32(1e-18)
         spectra, size = spectra[..., self._band], size[..., self._band]
@@ -62,7 +63,8 @@ class Presence:
         persists, shows_delay = totals > _DEVIATIONS * np.sqrt(2 * squares) + 1
 
         # Unwindowed, so that a buzz's pulses weigh the same wherever they fall in the frame.
-        power = np.square(np.diff(frames), dtype=float).mean((0, 2))
+        steps = np.square(np.diff(audio), dtype=float).mean(0)
+        power = sliding_window_view(steps, timing.window - 1)[:: timing.hop].mean(1)
         level = self._powers.push(np.where(power > 0, power, np.inf)).mean(-1)
         risen = level > 10 ** (_RISE_DB / 10) * self._levels.push(level).min(-1)
         return shows_delay | (persists & risen & np.isfinite(level))

@@ -74,8 +74,12 @@ def about_weights(path: Path) -> dict[str, Any]:
         return {
             "scenes": 300 * 28_000,
             "sources": "LibriSpeech and MS-SNSD, by the paper's authors",
+            "sources_kind": "paper",
         }
     about = contents.get("about", {})
+    described = about.get("sources", "")  # release 0.1 recorded the kind only in these words
+    kinds = (kind for kind in ("embedded", "paper") if described.startswith(f"the {kind}"))
+    about = {"sources_kind": next(kinds, "folder"), **about}
     return {**about, "knows_shipped_data": True} if path.parent == _SHIPPED else about
 
 

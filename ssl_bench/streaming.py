@@ -12,6 +12,7 @@ from data_modules.arrays import Ambiguity, rotate
 from data_modules.audio import require_finite, require_rate
 from data_modules.channels import Selection, named
 from data_modules.errors import InputError
+from ssl_bench.detections import Event, heard_events
 from ssl_bench.inference import Frames, Setup
 from ssl_bench.live_channels import LiveChannels
 from ssl_bench.models import SpectrumModel
@@ -28,6 +29,12 @@ class Result:
     sightings: list[Sighting]  # the sources' directions frame by frame
     ambiguity: str | None  # what the array cannot tell apart, and the side that is reported
     dead_channels: tuple[int, ...] = ()  # the audio's channels that were left out
+    accdoa: np.ndarray | None = None  # [frames, 3 * classes], from a model of sound events
+
+    @property
+    def events(self) -> list[Event]:
+        """Each stretch in which a class is heard, if the model tells classes apart."""
+        return [] if self.accdoa is None else heard_events(self.times_s, self.accdoa)
 
 
 class Stream:
@@ -91,7 +98,7 @@ class Stream:
         if self._ended:
             raise InputError("This stream was flushed. Start another with localizer.stream().")
         self._ended = last
-        times, spectra, sightings = [], [], []
+        times, spectra, vectors, sightings = [], [], [], []
         for frames, ambiguity, left_out in self._frames.push(audio, last):
             if left_out != self._left_out:
                 self._report(left_out, ambiguity)
@@ -100,6 +107,7 @@ class Stream:
                 sightings += self._tracker.update(frames)
             times.append(frames.times_s)
             spectra.append(frames.spectrum)
+            vectors.append(frames.accdoa)
 
         heard = {sighting.id for sighting in sightings}
         if last:
@@ -109,13 +117,19 @@ class Stream:
         else:
             sources = [self._tracker.source(id) for id in sorted(heard)]
         times_s, spectrum = (x[0] if len(x) == 1 else np.concatenate(x) for x in (times, spectra))
-        return Result(times_s, spectrum, sources, sightings, self.ambiguity, self._dead)
+        return Result(
+            times_s, spectrum, sources, sightings, self.ambiguity, self._dead, joined(vectors)
+        )
 
     def _oriented(self, frames: Frames, ambiguity: Ambiguity) -> Frames:
         if ambiguity.shape == "line":
             frames = frames._replace(elevation_deg=None)
         elif frames.elevation_deg is not None and ambiguity.level:
             frames = frames._replace(elevation_deg=frames.elevation_deg.clip(0))
+        if frames.accdoa is not None:
+            heard = frames.accdoa.reshape(len(frames.accdoa), 3, -1) * frames.audible[:, None, None]
+            turned = rotate(ambiguity.fold(heard.swapaxes(1, 2)), self._turn)
+            frames = frames._replace(accdoa=turned.swapaxes(1, 2).reshape(frames.accdoa.shape))
         if self._turn:
             elevation = frames.elevation_deg
             frames = frames._replace(
@@ -145,6 +159,11 @@ class Stream:
                 f"others. Check the wiring and --channels.{consequence}",
                 stacklevel=4,
             )
+
+
+def joined(pieces: list[np.ndarray | None]) -> np.ndarray | None:
+    present = [piece for piece in pieces if piece is not None]
+    return np.concatenate(present) if present else None
 
 
 def as_audio(samples: Any) -> np.ndarray:

@@ -17,6 +17,8 @@ def _isolated(tmp_path, monkeypatch):
     """Each test starts in an empty folder, and sees none of the user's data."""
     monkeypatch.delenv("SSL_BENCH_DATA", raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user-cache"))
+    monkeypatch.setattr("ssl_bench.engine._BUILD_AFTER_S", float("inf"))
     monkeypatch.chdir(tmp_path)
 
 

@@ -1,6 +1,7 @@
 """Other simulators, behind the built-in one's conventions of delay and gain."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,13 @@ _ONE_CUDA_CONTEXT = threading.Lock()
 
 
 def pyroomacoustics_responses(
-    room: Room, sources: np.ndarray, mics: np.ndarray
+    room: Room, sources: np.ndarray, mics: np.ndarray, until_db: float = TAIL_UNTIL_DB
 ) -> list[np.ndarray]:
-    """Image sources alone, all the way to -40 dB."""
+    """Image sources alone, all the way down."""
     import pyroomacoustics as pra
 
     lead = pra.constants.get("frac_delay_length") // 2
-    seconds = room.decay_s(TAIL_UNTIL_DB)
+    seconds = room.decay_s(until_db)
     order = int(np.ceil(SPEED_OF_SOUND * seconds * np.linalg.norm(1 / np.array(room.size_m))))
     responses = []
     for source in sources:
@@ -68,4 +69,7 @@ def gpurir_responses(room: Room, sources: np.ndarray, mics: np.ndarray) -> list[
     return list(np.pad(responses, ((0, 0), (0, 0), (LEAD, 0))))
 
 
-OTHER_SIMULATORS = {"pyroomacoustics": pyroomacoustics_responses, "gpurir": gpurir_responses}
+OTHER_SIMULATORS: dict[str, Callable[..., list[np.ndarray]]] = {
+    "pyroomacoustics": pyroomacoustics_responses,
+    "gpurir": gpurir_responses,
+}

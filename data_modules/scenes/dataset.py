@@ -27,6 +27,8 @@ from data_modules.storage import data_root, file_stamp
 class SceneSet:
     """An endless set of scenes from one split of the sources."""
 
+    stands_in_for: str | None = None  # an absent corpus
+
     def __init__(
         self,
         settings: SceneSettings,

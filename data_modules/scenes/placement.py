@@ -125,6 +125,8 @@ def place_measured(
         )
     mics = group[0].mics
     channels = np.arange(len(mics))
+    if settings.whole_array:
+        return Measured(chosen, channels, 0.0)
     # A line keeps every microphone: seen from part of it, a near source has another azimuth.
     if (shape := Ambiguity.of(mics).shape) != "line":
         count = min(

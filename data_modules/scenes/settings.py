@@ -27,6 +27,7 @@ class SceneSettings:
     rooms: str = "paper"  # "realistic", or "none" for the direct sound alone
     backend: str = "builtin"  # what makes the room responses
     responses: list[ResponseGroup] = field(default_factory=list)  # for backend=measured
+    whole_array: bool = False  # keep a measured array as it is: every microphone, and not turned
     validation_only: bool = False  # take the validation sounds even in a test
     sounds: str = "speech"  # or "events": each talker is then a class of sound
     sample_rate: int = 16_000

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from data_modules.audio import read_audio
+from data_modules.audio import SAMPLE_RATE, read_audio
+from data_modules.corpora.dry import active_spans_s
 from data_modules.errors import InputError
 from data_modules.sources.events import GENERATED_EVENTS, loud_samples
 from data_modules.sources.generated import GENERATORS
@@ -48,6 +49,11 @@ def _decode(clip: Clip) -> np.ndarray:
 @lru_cache(CACHED_CLIPS)
 def _label(clip: Clip) -> np.ndarray:
     samples = clip.samples()
+    if clip.event and clip.path and (spans := active_spans_s(clip.path)) is not None:
+        active = np.zeros(len(samples), bool)
+        for start_s, end_s in spans:
+            active[round(start_s * SAMPLE_RATE) : round(end_s * SAMPLE_RATE)] = True
+        return active
     if not clip.event or clip.group == "speech":
         return voiced_samples(samples)
     return loud_samples(samples)
@@ -62,7 +68,7 @@ class Pool:
         for clip in clips:
             self.groups.setdefault(clip.group, []).append(clip)
         self._names = list(self.groups)
-        self._weights = np.sqrt([1 if even else len(group) for group in self.groups.values()])
+        self._weights = np.array([1 if even else len(g) ** 0.5 for g in self.groups.values()])
 
     @cached_property
     def listing(self) -> list[tuple[str, tuple[int, int] | None]]:

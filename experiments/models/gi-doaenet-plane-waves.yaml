@@ -7,7 +7,7 @@ training:
   validation_scenes: 64
   batch_size: 16
   stages:
-    - {scenes: {plane-waves-respeaker: 1}, validation: plane-waves-respeaker, rate: 1e-3, weight_decay: 0}
+    - {scenes: {plane-waves-fixed: 1}, validation: plane-waves-fixed, rate: 1e-3, weight_decay: 0}
   last_beamwidth_deg: null
 profiles:
   smoke:

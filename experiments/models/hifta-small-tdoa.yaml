@@ -5,7 +5,7 @@ model:
   options:
     network: {name: hifta, depth: 3, frame_width: 192, head_size: 16, dropout: 0}
 training:
-  epochs: 40
+  epochs: 16
   scenes_per_epoch: 4096
   validation_scenes: 36
   batch_size: 16

@@ -4,7 +4,7 @@ from functools import partial
 
 from ssl_bench.bench.figures import table_figures
 from ssl_bench.bench.reports import Line, Report
-from ssl_bench.bench.results import BARELY_TRAINED_SCENES, Row, folding_note
+from ssl_bench.bench.results import Row, folding_note, training_notes
 from ssl_bench.bench.table import TableRun
 from ssl_bench.decoding import PICKERS
 
@@ -21,12 +21,19 @@ def accuracy_report(run: TableRun, rows: list[Row], title: str) -> Report:
         headings=["Method", *map(run.heading, run.table.columns)],
         lines=[
             Line(
-                [[row.label, row.budget], *(_text(row, column) for column in row.cells)],
+                [
+                    [row.label, row.budget, *row.marks],
+                    *(_text(row, column) for column in row.cells),
+                ],
                 row.barely_trained,
             )
             for row in rows
         ],
-        records=[_record(row, column, notes) for row in rows for column in row.cells],
+        records=[
+            _record(row, column, run.stood_in.get(column, column), notes)
+            for row in rows
+            for column in row.cells
+        ],
         notes=[_LEGEND, *notes],
         figures=partial(table_figures, run, rows),
         empty_headings=list(map(run.heading, run.missing)),
@@ -41,13 +48,13 @@ def _text(row: Row, column: str) -> list[str]:
     return [*lines, cell.note] if cell.note else lines
 
 
-def _record(row: Row, column: str, notes: list[str]) -> dict[str, object]:
+def _record(row: Row, column: str, dataset: str, notes: list[str]) -> dict[str, object]:
     cell = row.cells[column]
     mae, acc = cell.mae_deg or (None,) * 3, cell.acc10_percent or (None,) * 3
     published = row.published.get(column) or (None, None)
     return {
         "method": row.run.experiment.name,
-        "dataset": column,
+        "dataset": dataset,
         "mae_deg": mae[0],
         "acc10_percent": acc[0],
         "mae_low_deg": mae[1],
@@ -60,7 +67,7 @@ def _record(row: Row, column: str, notes: list[str]) -> dict[str, object]:
         "paper_acc10_percent": published[1],
         "utterances": len(cell.scores),
         "label": row.label,
-        "note": cell.note,
+        "note": "; ".join(filter(None, [*row.marks, cell.note])),
         "table_notes": " ".join(notes),
     }
 
@@ -80,18 +87,4 @@ def _notes(run: TableRun, rows: list[Row]) -> list[str]:
             "Empty, since their corpora were not found: "
             f"{', '.join(map(run.heading, run.missing))}."
         )
-
-    trained_on: dict[str, list[str]] = {}
-    for row in rows:
-        if sources := row.run.about().get("sources"):
-            trained_on.setdefault(sources, []).append(row.label)
-    notes += [
-        f"Trained on {sources}: {'; '.join(labels)}." for sources, labels in trained_on.items()
-    ]
-    if any(row.barely_trained for row in rows):
-        notes.append(
-            f"Barely trained rows have seen under {BARELY_TRAINED_SCENES:,} scenes, where the "
-            "paper's saw 8.4 million. They say nothing about their methods; "
-            "chance is about 90 degrees."
-        )
-    return [*dict.fromkeys(notes), *run.table.notes]
+    return [*dict.fromkeys(notes), *training_notes(rows), *run.table.notes]

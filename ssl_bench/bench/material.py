@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from data_modules.corpora import rsl2019
+from data_modules.corpora.event_corpora import EVENT_CORPORA
 from data_modules.corpora.locata import read_locata
 from data_modules.corpora.manifest import manifest_corpus
 from data_modules.corpora.realman import read_realman
@@ -50,20 +51,21 @@ class Material:
 
     def _leak_notes(self) -> list[str]:
         """Other weights' training clips are not on record, so they can only be warned of."""
-        name = self._sources.name
-        others = {
-            about.get("sources", name)
-            for about in self._weights
-            if not about.get("knows_shipped_data")
-        }
-        if "embedded" in name:
+        sources = self._sources
+        if sources.kind == "embedded":
             return []
+        others = {
+            about["sources"]
+            for about in self._weights
+            if "sources" in about and not about.get("knows_shipped_data")
+            if about["sources_kind"] == "folder"
+            or about["sources_kind"] not in ("embedded", sources.kind)
+        }
         return [
             f"Weights trained on {other} may have heard these test sounds; "
             "do not compare them here."
             for other in sorted(others)
-            if not other.startswith(name) and "embedded" not in other
-            if not ("LibriSpeech" in other and "LibriSpeech" in name)
+            if sources.name not in other
         ]
 
     def is_simulated(self, name: str) -> bool:
@@ -109,8 +111,10 @@ def _recorded(name: str, settings: Recorded, root: Path) -> Corpus:
         return read_locata(root, settings.array, settings.tasks, settings.splits)
     if settings.corpus == "realman":
         return read_realman(root, settings.splits, settings.channels)
+    if settings.corpus in EVENT_CORPORA:
+        return EVENT_CORPORA[settings.corpus](root, splits=settings.splits)
     if settings.corpus != "rsl2019":
-        raise unknown("corpus", settings.corpus, ("locata", "realman", "rsl2019"))
+        raise unknown("corpus", settings.corpus, ("locata", "realman", "rsl2019", *EVENT_CORPORA))
     if settings.orientation not in (choices := ("auto", *rsl2019.ORIENTATIONS)):
         raise unknown("orientation", settings.orientation, choices)
     files = [file for split in settings.splits for file in rsl2019.speech_files(root, split)]

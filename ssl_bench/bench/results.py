@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,11 @@ class Mean(NamedTuple):
     def of(cls, values: Sequence[float]) -> "Mean":
         return cls(float(np.mean(values)), *bootstrap_interval(values))
 
-    def __str__(self) -> str:
-        return f"{self.mean:.1f} ({self.low:.1f}{' to ' if self.low < 0 else '-'}{self.high:.1f})"
+    def text(self, decimals: int = 1) -> str:
+        mean, low, high = (f"{value:.{decimals}f}" for value in self)
+        return f"{mean} ({low}{' to ' if self.low < 0 else '-'}{high})"
+
+    __str__ = text
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Cell:
         default=(), repr=False
     )  # of the utterances in which someone speaks
     note: str = ""  # why it is empty, or what sets it apart
+    tallies: np.ndarray | None = None  # `[recordings, counts]`, in a table of measures
 
     @classmethod
     def of(cls, scores: Sequence[Score], note: str = "") -> "Cell":
@@ -54,13 +58,23 @@ class Cell:
 @dataclass(frozen=True)
 class Row:
     run: Run
-    training_scenes: int | None  # 0 if it learns nothing; None if unknown
+    about: dict[str, Any]  # how its weights were made
     cells: dict[str, Cell]  # by column
     published: dict[str, list[float]]  # MAE and ACC10, by column
 
     @property
     def label(self) -> str:
         return self.run.experiment.label
+
+    @property
+    def training_scenes(self) -> int | None:
+        """0 if it learns nothing; None if unknown."""
+        return self.about.get("scenes") if self.run.learned else 0
+
+    @property
+    def marks(self) -> list[str]:
+        ahead_s = self.run.initial.timing.block_s
+        return [f"looks up to {ahead_s:g} s ahead"] if ahead_s else []
 
     @property
     def barely_trained(self) -> bool:
@@ -72,7 +86,24 @@ class Row:
             return "training not recorded"
         if not self.training_scenes:
             return "no training"
-        return f"{self.training_scenes:,} scenes" + ", barely trained" * self.barely_trained
+        scenes, earlier = self.training_scenes, self.about.get("earlier_scenes")
+        counts = f"{earlier:,} + {scenes - earlier:,}" if earlier else f"{scenes:,}"
+        return f"{counts} scenes" + ", barely trained" * self.barely_trained
+
+
+def training_notes(rows: Sequence[Row]) -> list[str]:
+    trained_on: dict[str, list[str]] = {}
+    for row in rows:
+        if sources := row.about.get("sources"):
+            trained_on.setdefault(sources, []).append(row.label)
+    notes = [f"Trained on {data}: {'; '.join(labels)}." for data, labels in trained_on.items()]
+    if any(row.barely_trained for row in rows):
+        notes.append(
+            f"Barely trained rows have seen under {BARELY_TRAINED_SCENES:,} scenes, where the "
+            "paper's saw millions. They say nothing about their methods; "
+            "chance is about 90 degrees."
+        )
+    return notes
 
 
 def folding_note(name: str, scores: Sequence[Score]) -> list[str]:

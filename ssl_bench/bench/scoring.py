@@ -2,11 +2,13 @@
 
 import csv
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -14,16 +16,20 @@ import torch
 from data_modules.arrays import Ambiguity, angles_deg, unit_vectors
 from data_modules.corpora.recording import Corpus, Recording
 from data_modules.errors import InputError
+from data_modules.events import Events
 from data_modules.example import DIRECTION_STEP, Truth
 from data_modules.storage import read_text, write_text
 from data_modules.tables import csv_text
 from ssl_bench.decoding import pick_peaks
-from ssl_bench.inference import Frames, FrameStream
+from ssl_bench.inference import Frames
+from ssl_bench.live_channels import LiveChannels
 from ssl_bench.localizer import Localizer
 from ssl_bench.metrics import Accuracy10, MeanAbsoluteError, frame_errors, matched_error_deg
 from ssl_bench.metrics.detection import talkers_found
 from ssl_bench.progress import tracked
 from ssl_bench.tracking import Tracker
+
+_Done = TypeVar("_Done")
 
 
 class Score(NamedTuple):
@@ -46,12 +52,12 @@ def score_corpus(
     localizer: Localizer, corpus: Corpus, picker: str, title: str, detect: bool = False
 ) -> list[Score]:
     """`detect` also counts the talkers found and the phantoms."""
+    return each_recording(partial(_score, localizer, picker=picker, detect=detect), corpus, title)
 
-    def score(index: int) -> Score:
-        return _score(localizer, corpus.recording(index), picker, detect)
 
+def each_recording(work: Callable[[Recording], _Done], corpus: Corpus, title: str) -> list[_Done]:
     with _one_thread_each() as pool:
-        jobs = [pool.submit(score, index) for index in range(corpus.size)]
+        jobs = [pool.submit(lambda at: work(corpus.recording(at)), n) for n in range(corpus.size)]
         return [job.result() for job in tracked(jobs, title)]
 
 
@@ -61,28 +67,28 @@ def refusal(localizer: Localizer, corpus: Corpus) -> str | None:
         for index in range(min(corpus.size, 32)):  # random arrays repeat their sizes by then
             localizer.model.check_array(corpus.recording(index).mics)
     except InputError:
-        return (
-            "too many microphones"
-            if localizer.model.fixed_array is None
-            else "built for another array"
-        )
+        if localizer.model.fixed_array is not None:
+            return "built for another array"
+        return "too wide an array" if localizer.model.task == "delays" else "too many microphones"
     return None
 
 
-def frames_of(localizer: Localizer, recording: Recording) -> Iterator[Frames]:
+def frames_of(localizer: Localizer, recording: Recording, detect: bool = False) -> Iterator[Frames]:
+    """As `localize` makes them; with `detect`, as it does when the count is withheld."""
+    prepare = partial(localizer.setup, unit="m")
     try:
-        stream = FrameStream(
-            localizer.model, localizer.setup(recording.mics, "m"), recording.sample_rate
-        )
+        setup = prepare(recording.mics)
     except InputError as error:
         raise InputError(f"'{recording.name}': {error}") from None
-    yield from map(stream.push, recording.blocks())
-    yield stream.push(np.zeros((len(recording.mics), 0), np.float32), last=True)
+    stream = LiveChannels(localizer.model, setup, prepare, recording.sample_rate, strict=detect)
+    end = np.zeros((len(recording.mics), 0), np.float32)
+    for block in chain(recording.blocks(), [end]):
+        yield from (stretch.frames for stretch in stream.push(block, last=block is end))
 
 
 def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool) -> Score:
     tracker, times, spectra = Tracker(localizer.model), [], []
-    for frames in frames_of(localizer, recording):
+    for frames in frames_of(localizer, recording, detect):
         times.append(frames.times_s)
         spectra.append(frames.spectrum)
         if detect:
@@ -93,6 +99,8 @@ def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool
         raise InputError(f"'{recording.name}' is shorter than one frame. Remove it.")
 
     ambiguity, truth = Ambiguity.of(recording.mics), recording.truth()
+    if isinstance(truth, Events):
+        truth = Truth.of(truth)
     if isinstance(truth, Truth):
         truth = truth._replace(
             azimuth_deg=_folded(ambiguity, truth.azimuth_deg, truth.elevation_deg)

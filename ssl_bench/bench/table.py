@@ -1,16 +1,21 @@
 """Training and scoring each row of a table. Whatever is already finished is reused."""
 
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+
+import numpy as np
 
 from data_modules.corpora.folders import MissingCorpus
 from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
 from data_modules.sources import open_sources
+from data_modules.storage import cached_json
 from ssl_bench.bench.material import Material
 from ssl_bench.bench.results import Cell, Row
-from ssl_bench.bench.scoring import read_scores, refusal, score_corpus, write_scores
+from ssl_bench.bench.scoring import each_recording, read_scores, refusal, score_corpus, write_scores
+from ssl_bench.bench.tallies import TASKS
 from ssl_bench.config import Experiment, Table, load_experiment
 from ssl_bench.localizer import Localizer
 from ssl_bench.progress import console
@@ -41,18 +46,25 @@ class TableRun:
         self.material = Material(data, table.split, table.test_seed, weights, sources)
         self.corpora: dict[str, Corpus] = {}
         self.missing: dict[str, str] = {}
+        self.stood_in: dict[str, str] = {}  # the set of scenes that serves for an absent corpus
         for column in table.columns:
             try:
                 self.corpora[column] = self.material.corpus(column, self._limit(column))
             except MissingCorpus as error:
-                self.missing[column] = str(error)
-                console.print(f"No {self.heading(column)} column: {error}")
+                if stand_in := data.stand_ins.get(column):
+                    console.print(f"The scenes '{stand_in}' stand in for {column}: {error}")
+                    self.corpora[column] = self.material.corpus(stand_in, self._limit(stand_in))
+                    self.stood_in[column] = stand_in
+                else:
+                    self.missing[column] = str(error)
+                    console.print(f"No {self.heading(column)} column: {error}")
         if not self.corpora:
             raise InputError(
                 "None of the columns can be had. Fetch a corpus, or choose other columns."
             )
 
     def heading(self, column: str) -> str:
+        column = self.stood_in.get(column, column)
         return self.table.headings.get(column, column)
 
     def finish(self) -> list[Row]:
@@ -68,8 +80,8 @@ class TableRun:
                 fit(run)
             localizer = Localizer(run.final_model().to(run.experiment.machine.device))
             cells = {column: self._cell(run, localizer, column) for column in self.table.columns}
-            scenes = run.about().get("scenes") if run.learned else 0
-            rows.append(Row(run, scenes, cells, self.table.published.get(run.experiment.name, {})))
+            published = self.table.published.get(run.experiment.name, {})
+            rows.append(Row(run, run.about(), cells, published))
         return rows
 
     def _limit(self, column: str) -> int | None:
@@ -82,19 +94,29 @@ class TableRun:
         if column in self.missing:
             return Cell(note="corpus not found")
         table, corpus, name = self.table, self.corpora[column], run.experiment.name
+        task = TASKS.get(table.kind)
+        if task and task.model_task not in (None, localizer.model.task):
+            return Cell(note=f"gives no {task.model_task}")
         if reason := refusal(localizer, corpus):
             return Cell(note=reason)
         count = min(corpus.size, table.fewer_scenes.get(name, corpus.size))
         weights = file_digest(run.model_path) if run.learned else None
-        key = digest([corpus.identity, count, table.picker, weights, version("ssl-bench")])
+        method = [table.kind, table.variant if task else table.picker]
+        key = digest([corpus.identity, count, method, weights, version("ssl-bench")])
         path = run.folder / "scores" / f"{Path(column).stem}-{key}.csv"
-        if not path.exists():
-            run.record_config()
-            title = f"Scoring {name} on {column}"
-            write_scores(
-                score_corpus(localizer, replace(corpus, size=count), table.picker, title), path
+        note = f"first {count} only" if count < corpus.size else ""
+        corpus, title = replace(corpus, size=count), f"Scoring {name} on {column}"
+        run.record_config()
+        if task:
+            tally = partial(task.tally, localizer, variant=table.variant)
+            tallies = cached_json(
+                path.with_suffix(".json"),
+                lambda: [counts.tolist() for counts in each_recording(tally, corpus, title)],
             )
-        return Cell.of(read_scores(path), f"first {count} only" if count < corpus.size else "")
+            return Cell(note=note, tallies=np.array(tallies))
+        if not path.exists():
+            write_scores(score_corpus(localizer, corpus, table.picker, title), path)
+        return Cell.of(read_scores(path), note)
 
 
 def _experiments(table: Table, shared: Experiment, overrides: list[str]) -> list[Experiment]:

@@ -8,7 +8,7 @@ import typer
 
 from data_modules.errors import InputError
 from ssl_bench.allocator import keep_large_blocks
-from ssl_bench.cli import checking, downloads, experiments, listing, live, recordings, scenes
+from ssl_bench.cli import checking, downloads, experiments, listing, live, recordings, scenes, speed
 
 app = typer.Typer(
     help="Sound source localization with any microphone array.",
@@ -23,9 +23,11 @@ app.command()(checking.check_array)
 app.command()(recordings.export)
 app.command()(experiments.reproduce)
 app.command()(experiments.train)
+app.command()(experiments.fit_array)
 app.command()(experiments.evaluate)
 app.command()(experiments.sweep)
 app.command()(scenes.simulate)
+app.command()(speed.benchmark)
 app.command()(downloads.download)
 app.command("list")(listing.list_names)
 

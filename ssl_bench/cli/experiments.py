@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from data_modules.errors import InputError
-from ssl_bench.cli.options import Overrides
+from ssl_bench.cli.options import Overrides, Unit
 
 if TYPE_CHECKING:
     from ssl_bench.bench.reports import Report
 
 
 def reproduce(
-    table: Annotated[str, Argument(help="table5, table6 or a YAML file.")],
+    table: Annotated[str, Argument(help="table1 to table6, or a YAML file.")],
     overrides: Overrides = None,
 ) -> None:
     """Train and score a table's methods. Choose profile=smoke, quick (default) or paper."""
@@ -46,6 +46,26 @@ def train(
         report_finished(run)
     if leads():
         print(run.model_path)
+
+
+def fit_array(
+    array: Annotated[str, Argument(help="A geometry file, or a preset (see `list`).")],
+    overrides: Overrides = None,
+    events: Annotated[bool, Option("--events", help="Also tell ten classes apart.")] = False,
+    unit: Unit = None,
+) -> None:
+    """Fit the reduced HiFTA to your array on simulated scenes, and print the model's path."""
+    from data_modules.arrays import load_array
+    from data_modules.storage import write_text
+    from ssl_bench.config import load_experiment
+    from ssl_bench.training.runs import digest
+
+    positions = json.dumps(load_array(array, unit).round(6).tolist())
+    runs = Path(load_experiment(None, overrides or []).runs)
+    write_text(path := runs / "arrays" / f"{digest(positions)}.json", f'{{"mics_m": {positions}}}')
+    own = [f"model.options.array={positions}", f"data.scenes.array={json.dumps(str(path))}"]
+    own += ["model.name=pair-seld", "data.scenes.sounds=events"] * events
+    train("hifta-small-fit", ["data.sources=auto", *own, *(overrides or [])])
 
 
 def evaluate(

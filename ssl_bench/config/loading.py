@@ -93,7 +93,7 @@ def load_table(name: str, overrides: Sequence[str] = ()) -> tuple[Table, list[st
     if any(item.startswith("rows=") for item in own):
         table.rows_if_downloaded = []
     table.check()
-    return table, rest
+    return table, [*table.settings, *rest]
 
 
 def packaged_names(kind: str) -> list[str]:
@@ -142,7 +142,8 @@ def _file_layers(path: Path, kind: str, profile: str, above: tuple[Path, ...] = 
         # A variant is another method: it takes neither its parent's label nor its weights.
         inherited[-2].pop("label", None)
         (inherited[-2].get("model") or {}).pop("weights", None)
-    if recipe := layer.pop("recipe", None):
+    recipes = layer.pop("recipe", None) or []
+    for recipe in map(str, recipes if isinstance(recipes, list) else [recipes]):
         recipe_path = find_file("recipes", recipe, f"recipe of '{path}'", path.parent)
         inherited += _file_layers(recipe_path, "recipes", profile, (*above, path.resolve()))
     return [*inherited, layer, sections.get(profile) or {}]

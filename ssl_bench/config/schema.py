@@ -24,7 +24,6 @@ class Recorded:
 
     corpus: str = "locata"  # or rsl2019, realman, sslr, tut-ca, dcase2021, starss22, starss23
     splits: list[str] = field(default_factory=list)  # to score on; training takes train and val
-    stand_in: str | None = None  # the set of scenes that is used where the corpus is absent
     subset: int | None = None  # of the microphones, drawn anew for each training clip
     array: str = "benchmark2"  # LOCATA's
     tasks: list[int] = field(default_factory=lambda: [1, 2, 3, 4, 5, 6])  # LOCATA's
@@ -39,6 +38,7 @@ class DataConfig:
     scenes: SceneSettings = field(default_factory=SceneSettings)  # what all sets start from
     sets: dict[str, SceneSettings] = field(default_factory=dict)  # see experiments/data
     recorded: dict[str, Recorded] = field(default_factory=dict)  # see experiments/recorded.yaml
+    stand_ins: dict[str, str] = field(default_factory=dict)  # sets of scenes, for absent corpora
 
     def scene_set(self, name: str) -> SceneSettings:
         if name not in self.sets:
@@ -209,11 +209,37 @@ class Experiment:
             )
 
 
+MEASURES = {
+    "msld": {
+        "mae_deg": "MAE",
+        "acc_percent": "ACC",
+        "mae_1_deg": "MAE, 1 source",
+        "acc_1_percent": "ACC, 1 source",
+        "mae_2_deg": "MAE, 2 sources",
+        "acc_2_percent": "ACC, 2 sources",
+        "precision_percent": "Precision",
+        "recall_percent": "Recall",
+    },
+    "seld": {
+        "er": "ER",
+        "f_percent": "F",
+        "le_deg": "LE",
+        "lr_percent": "LR",
+        "seld": "SELD score",
+    },
+    "delays": {"within_one_bin_percent": "Within one bin", "always_zero_percent": "Always zero"},
+}
+"""The headings of the pair-training paper's measures, by kind of table."""
+
+
 @dataclass
 class Table:
     name: str = ""
     title: str = ""
-    kind: str = "accuracy"  # or "cost", whose columns are numbers of channels
+    kind: str = "accuracy"  # "cost", whose columns are numbers of channels, or one of MEASURES
+    measures: list[str] = field(default_factory=list)  # to show, of those that its kind has
+    variant: str = "he"  # or "paper": whose definition of the MSLD metrics
+    settings: list[str] = field(default_factory=list)  # key=value, under those of the command
     timing_s: float = 3.0  # for each cell of a cost table
     rows: list[str] = field(default_factory=list)  # experiments, by name or file
     groups: dict[str, list[str]] = field(default_factory=dict)  # names for several rows
@@ -233,8 +259,14 @@ class Table:
     def check(self) -> None:
         if self.test_seed < 0:
             raise InputError("test_seed cannot be negative.")
-        if self.kind not in ("accuracy", "cost"):
-            raise unknown("kind of table", self.kind, ("accuracy", "cost"))
+        if self.kind not in (kinds := ("accuracy", "cost", *MEASURES)):
+            raise unknown("kind of table", self.kind, kinds)
+        known = MEASURES.get(self.kind, {})
+        self.measures = self.measures or list(known)
+        for measure in set(self.measures) - set(known):
+            raise unknown("measure", measure, known)
+        if self.variant not in ("he", "paper"):
+            raise unknown("variant", self.variant, ("he", "paper"))
         if self.picker not in PICKERS:
             raise unknown("picker", self.picker, PICKERS)
         if self.split not in ("val", "test"):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ssl_bench.features.constants import constant
 from ssl_bench.features.running import running_means, with_past
-from ssl_bench.features.spectra import covariance, power, stft
+from ssl_bench.features.spectra import covariance, power
 from ssl_bench.features.steering import (
     baselines,
     direction_grid,
@@ -86,9 +86,9 @@ def vote_tables(mics: Tensor) -> tuple[Tensor, ...]:
 
 
 @torch.no_grad()
-def cast_votes(audio: Tensor, tables: tuple[Tensor, ...], state: State) -> Votes:
+def cast_votes(spectra: Tensor, tables: tuple[Tensor, ...], state: State) -> Votes:
     table, mean_steering, pairs, facts = tables
-    parts = torch.view_as_real(stft(audio, TIMING))
+    parts = torch.view_as_real(spectra)
     parts = parts[..., _FIRST_BIN : _FIRST_BIN + _GROUP * sum(_WIDTHS), :]
     bin_power = power(parts).mean(1) + 1e-20
     # Bins 80 dB under the frame's mean hold only leakage or what a resampler left.
@@ -98,8 +98,8 @@ def cast_votes(audio: Tensor, tables: tuple[Tensor, ...], state: State) -> Votes
 
     linear = coherence @ table  # [bands, batch, frames, directions]
     best = linear.amax(-1, keepdim=True)
-    steepness = _SHARPNESS * facts[..., :1].rsqrt()
-    sharp = torch.addcmul(-best * steepness, linear, steepness).clamp_(min=-30).exp_()
+    steepness = _SHARPNESS / math.log(2) * facts[..., :1].rsqrt()
+    sharp = (linear - best).mul_(steepness).clamp_(min=-30 / math.log(2)).exp2_()
     sharp_scale = sharp.mean(-1, keepdim=True).rsqrt()
 
     linear = linear.flatten(1, 2).transpose(0, 1)

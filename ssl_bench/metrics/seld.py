@@ -8,9 +8,9 @@ from torch import Tensor
 from data_modules.arrays import angles_deg, unit_vectors
 from data_modules.errors import InputError
 from data_modules.events import FRAMES_PER_S, Events
+from ssl_bench.detections import ACTIVE_LENGTH
 from ssl_bench.metrics.tallies import Tallied, as_array, ratio
 
-ACTIVE_LENGTH = 0.5
 TOLERANCE_DEG = 20
 
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from data_modules.errors import InputError
+from ssl_bench.features.spectra import stft
 from ssl_bench.state import State
 from ssl_bench.timing import Timing
 
@@ -52,6 +53,7 @@ class SpectrumModel(nn.Module):
     # When the number of sources is not given, a peak counts if it is this high,
     threshold = 0.5
     side_lobe_share = 0.0  # and more than this share of its frame's highest.
+    graph_is_faster = False  # in ONNX Runtime, even on long blocks; single frames always are
     needs_spare_channel = False  # it finds only fewer sources than there are microphones
     ignores_noise = True  # if not, peaks count only while `presence.Presence` hears a sound
 
@@ -83,3 +85,14 @@ class SpectrumModel(nn.Module):
                 f"This {name} was built for one other array, of {len(fixed)} microphones. "
                 "Use that array, or a model for any array, such as beamvote."
             )
+
+
+class StftModel(SpectrumModel):
+    """A model that hears nothing but the STFT of its own `timing`."""
+
+    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+        return self.from_spectra(stft(audio, self.timing), geometry, state)
+
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
+        """From complex `[batch, channels, frames, bins]`."""
+        raise NotImplementedError

@@ -11,7 +11,7 @@ from data_modules.arrays import spacings
 from data_modules.errors import InputError
 from ssl_bench.features import votes
 from ssl_bench.features.running import running_means
-from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, StftModel
 from ssl_bench.models.layers import recur
 from ssl_bench.state import State
 
@@ -78,7 +78,7 @@ class RingBlock(nn.Module):
         return x + silu(self.near(y) + self.widen(torch.cat(far, -1)))
 
 
-class BeamVote(SpectrumModel):
+class BeamVote(StftModel):
     """Coordinates enter only through steering, and weights are shared round the circle."""
 
     timing = votes.TIMING
@@ -117,9 +117,9 @@ class BeamVote(SpectrumModel):
     def prepare(self, mics: Tensor) -> Geometry:
         return votes.vote_tables(mics)
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        with torch.autocast(audio.device.type, enabled=False):
-            cast = votes.cast_votes(audio, geometry, state)
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
+        with torch.autocast(spectra.device.type, enabled=False):
+            cast = votes.cast_votes(spectra, geometry, state)
         weights, frame = self.trust(cast, state)
         x = self._read(cast, weights, frame.shape[:2], state) + self.read_frame(frame)[:, :, None]
         x = self.before(x)

@@ -11,12 +11,12 @@ from data_modules.errors import InputError
 from ssl_bench.features.running import running_means
 from ssl_bench.features.srp import bins_between
 from ssl_bench.features.steering import direction_grid, reported_side
-from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, StftModel
 from ssl_bench.state import State
 from ssl_bench.timing import Timing
 
 
-class GridSearch(SpectrumModel):
+class GridSearch(StftModel):
     max_channels = 64
     side_lobe_share = 0.8
     ignores_noise = False

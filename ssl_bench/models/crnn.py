@@ -4,13 +4,13 @@ import torch
 from torch import Tensor, nn
 
 from data_modules.arrays import ArrayLike, load_array
-from ssl_bench.features.spectra import power, stft
-from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
+from ssl_bench.features.spectra import power
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, StftModel
 from ssl_bench.models.layers import CausalImageBlock, FrameBatchNorm, recur
 from ssl_bench.state import State
 
 
-class Crnn(SpectrumModel):
+class Crnn(StftModel):
     order_invariant = False
 
     def __init__(
@@ -33,13 +33,15 @@ class Crnn(SpectrumModel):
         )
         self.heads = nn.ModuleList(nn.Linear(width, AZIMUTH_BINS) for _ in range(3))
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        parts = torch.view_as_real(stft(audio, self.timing))
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
+        parts = torch.view_as_real(spectra)
         # Each microphone over the first, whose modulus is floored.
         (a, b), (c, d) = parts[:, 1:].unbind(-1), parts[:, :1].unbind(-1)
         floored = power(parts[:, :1]).clamp(min=1e-14)
         if self.ceiling:
-            floored = torch.maximum(floored, power(parts[:, 1:]) / self.ceiling**2).repeat(1, 2, 1, 1)
+            floored = torch.maximum(floored, power(parts[:, 1:]) / self.ceiling**2).repeat(
+                1, 2, 1, 1
+            )
         x = torch.cat([a * c + b * d, b * c - a * d], 1) / floored
         x = x.permute(0, 2, 3, 1)
         for conv in self.convs:

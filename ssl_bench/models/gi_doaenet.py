@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import elu
 
 from data_modules.errors import unknown
-from ssl_bench.features.spectra import stft
-from ssl_bench.models.base import Estimate, Geometry, SpectrumModel
+from ssl_bench.models.base import Estimate, Geometry, StftModel
 from ssl_bench.models.layers import (
     CausalConv1d,
     FrameBatchNorm,
@@ -113,18 +112,19 @@ class DualPathBlock(nn.Module):
         batch, channels, frames, width = x.shape
         columns = x.transpose(0, 1).flatten(0, 2).T
         projected = torch.addmm(self.project.bias[:, None], self.project.weight, columns)
-        query, key, value = projected.view(3, -1, _HEAD_SIZE, 1, channels, batch * frames)
-        products = (query * _HEAD_SIZE**-0.5).transpose(2, 3) * key
+        query, key, value = projected.view(3, -1, _HEAD_SIZE, channels, batch * frames)
+        products = (query * _HEAD_SIZE**-0.5)[:, :, :, None] * key[:, :, None]
         weights = products.sum(1, keepdim=True, dtype=key.dtype).softmax(3, dtype=key.dtype)
-        heard = (weights * value).sum(3, dtype=key.dtype).view(width, -1)
+        heard = (weights * value[:, :, None]).sum(3, dtype=key.dtype).view(width, -1)
         if self.order_invariant:
             return self.merge(heard.T).view(channels, batch, frames, width).transpose(0, 1)
         merged = torch.addmm(self.merge.bias[:, None], self.merge.weight, heard)
         return merged.view(channels, width, batch, frames).permute(2, 0, 3, 1)
 
 
-class GIDOAEnet(SpectrumModel):
+class GIDOAEnet(StftModel):
     timing = Timing(pads_end=True)
+    graph_is_faster = True
 
     def __init__(
         self,
@@ -156,18 +156,17 @@ class GIDOAEnet(SpectrumModel):
         )
         self.mapping = SpectrumMapping(self.aggregate.parts * width)
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
-        spectra = stft(audio.flatten(0, 1), self.timing)
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
         parts = (
             [spectra.abs(), spectra.angle()]
             if self.polar_input
             else torch.view_as_real(spectra).unbind(-1)
         )
-        x = self.input_norm(torch.cat(parts, -1))
+        x = self.input_norm(torch.cat(parts, -1).flatten(0, 1))
         x = self.conv_norm(elu(self.input_conv(x, state)))
         for block in self.extractor:
             x = block(x, state)
-        x, positions = x.unflatten(0, audio.shape[:2]), self.encoding(geometry[0])
+        x, positions = x.unflatten(0, spectra.shape[:2]), self.encoding(geometry[0])
         for block in self.dual_path:
             x = block(x, positions, state)
         return Estimate.from_logits(*self.mapping(self.aggregate(x), state))

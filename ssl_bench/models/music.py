@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from data_modules.errors import InputError
-from ssl_bench.features.spectra import covariance, power, stft
+from ssl_bench.features.spectra import covariance, power
 from ssl_bench.features.steering import steering_table, wavenumbers
 from ssl_bench.models.base import Estimate, Geometry
 from ssl_bench.models.classical import GridSearch
@@ -47,15 +47,15 @@ class Music(GridSearch):
         k = wavenumbers(bins.view(-1, self.bins_per_band).mean(1), self.timing)
         return (steering_table(mics, k, directions.to(mics)).div_(-mics.shape[1]),)
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
         steering, shown = geometry
-        parts = torch.view_as_real(stft(audio, self.timing))[..., self.bins, :]
+        parts = torch.view_as_real(spectra)[..., self.bins, :]
         # Every frame and bin weighs the same, but the microphones keep their relative levels.
         parts = parts * (power(parts).sum(1, keepdim=True) + 1e-20).rsqrt()[..., None]
         bands = parts.unflatten(3, (-1, self.bins_per_band)).permute(3, 0, 2, 1, 4, 5)
         signal = self.average(covariance(bands), state)
         if self.span or self.bins_per_band > 1:  # a single snapshot is its own projector
-            signal = _principal_projector(signal.unflatten(-1, (audio.shape[1], -1))).flatten(-2)
+            signal = _principal_projector(signal.unflatten(-1, (spectra.shape[1], -1))).flatten(-2)
 
         total = signal.new_zeros(())
         for some, table in zip(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from ssl_bench.features.spectra import stft
 from ssl_bench.features.srp import correlations, srp_tables
 from ssl_bench.models.base import Estimate, Geometry
 from ssl_bench.models.classical import GridSearch
@@ -32,7 +31,7 @@ class SrpPhat(GridSearch):
     def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
         return srp_tables(mics, directions, self.bins, self.timing)
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
         to_curve, to_map, shown = geometry
-        curves = correlations(stft(audio, self.timing), self.bins, to_curve, _LEAKAGE)
+        curves = correlations(spectra, self.bins, to_curve, _LEAKAGE)
         return self.estimate(self.average(curves, state) @ to_map / 2 + 0.5, shown)

@@ -5,10 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import elu
 
-from ssl_bench.features.spectra import stft
 from ssl_bench.features.srp import correlations, srp_tables
 from ssl_bench.features.steering import direction_grid
-from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, SpectrumModel
+from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, StftModel
 from ssl_bench.models.layers import CausalConv1d, FrameBatchNorm
 from ssl_bench.state import State
 
@@ -25,7 +24,7 @@ class Block(nn.Module):
         return elu(self.norm(self.conv(x, state)))
 
 
-class UnetSrp(SpectrumModel):
+class UnetSrp(StftModel):
     """Convolutions along time, with the grid's 512 directions as features."""
 
     def __init__(self, width: int = 512) -> None:
@@ -38,9 +37,9 @@ class UnetSrp(SpectrumModel):
     def prepare(self, mics: Tensor) -> Geometry:
         return srp_tables(mics, _GRID, _BINS, self.timing)
 
-    def forward(self, audio: Tensor, geometry: Geometry, state: State) -> Estimate:
+    def from_spectra(self, spectra: Tensor, geometry: Geometry, state: State) -> Estimate:
         to_curve, to_map = geometry
-        x = correlations(stft(audio, self.timing), _BINS, to_curve) @ to_map
+        x = correlations(spectra, _BINS, to_curve) @ to_map
         skips = []
         for block in self.encoder:
             x = block(x, state)

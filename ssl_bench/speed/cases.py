@@ -20,14 +20,14 @@ _REAL_TIME = ("inference.real_time",), "real time"
 _EAGER = ("training.step", "float32", 0), "eager float32"
 _CHANNELS = {
     "beamvote": (2, 32),
-    "srp-phat": (2, 64),
+    "srp-phat": (2, 32),
     "music": (2, 32),
-    "gi-doaenet-pm": (2, 32),
+    "gi-doaenet": (2, 32),
     "unet-srp": (2, 32),
     "neural-srp": (2, 12),
-    "crnn-4": (4,),
-    "crnn-12": (12,),
+    "hifta-small": (4, 12),
 }
+_FIXED_ARRAYS = {"crnn-4": (4, "respeaker_usb_4mic"), "crnn-12": (12, "nao_benchmark2")}
 
 GROUPS: dict[str, list[Case]] = {
     "inference": [
@@ -41,7 +41,7 @@ GROUPS: dict[str, list[Case]] = {
             )
             for name, goal in {
                 "beamvote": 6,
-                "gi-doaenet-pm": 2,
+                "gi-doaenet": 2,
                 "srp-phat": 10,
                 "music": 3,
             }.items()
@@ -49,10 +49,15 @@ GROUPS: dict[str, list[Case]] = {
         Case(
             "beamvote, 8 channels in 8 ms blocks", ("inference.stream", "beamvote"), *_REAL_TIME, 10
         ),
-        Case("hifta, 1 s of 4 channels", ("inference.localize", "hifta", 4, 1), *_REAL_TIME, 10),
+        Case(
+            "hifta, 1 s of 4 channels",
+            ("inference.localize", "hifta", 4, 1, "pepper"),
+            *_REAL_TIME,
+            10,
+        ),
         Case(
             "`ssl-bench localize` on 4 s, whole process",
-            ("commands.localize", "beamvote", 8, 4),
+            ("commands.localize", "beamvote", 4),
             ("commands.import_torch",),
             "importing PyTorch",
             1 / 1.5,
@@ -67,6 +72,9 @@ GROUPS: dict[str, list[Case]] = {
             8,
             "pyroomacoustics",
         ),
+        Case(
+            "The same", ("simulation.responses",), ("simulation.gpurir",), "gpuRIR", needs="gpuRIR"
+        ),
         Case("A whole scene of 4 s, with its labels", ("simulation.scene",)),
     ],
     "training": [
@@ -74,13 +82,6 @@ GROUPS: dict[str, list[Case]] = {
     ],
     "gpu": [
         Case("Simulating 1,000 scenes", ("training.gpu_scenes", "", 64)),
-        Case(
-            "1,000 scenes' room responses on one core",
-            ("simulation.responses", 1000),
-            ("simulation.gpurir", 1000),
-            "gpuRIR",
-            needs="gpuRIR",
-        ),
         *(
             Case(
                 f"Training {name} on 1,000 scenes, {size} a batch",
@@ -100,9 +101,14 @@ GROUPS: dict[str, list[Case]] = {
             for seconds in (1, 30)
         ),
         *(
+            Case(f"{name}, {seconds} s", ("inference.localize", name, channels, seconds, array))
+            for name, (channels, array) in _FIXED_ARRAYS.items()
+            for seconds in (1, 30)
+        ),
+        *(
             Case(
                 f"`localize --model {name}` on an hour of 8 channels",
-                ("commands.localize", name, 8, 3600),
+                ("commands.localize", name, 3600),
             )
             for name in ("beamvote", "srp-phat")
         ),

@@ -19,24 +19,39 @@ def open_set(
     experiment: Experiment, name: str, split: str, sources: Sources, model: SpectrumModel
 ) -> DataSet:
     """Refuses a set that the model cannot train on. An absent corpus gives way to its stand-in."""
+    data = experiment.data
+    try:
+        if name in data.recorded:
+            return _clips(experiment, name, split, model)
+        return _scenes(experiment, name, split, sources, model)
+    except MissingCorpus:
+        if name not in data.stand_ins:
+            raise
+    scenes = _scenes(experiment, data.stand_ins[name], split, sources, model)
+    scenes.stands_in_for = name
+    return scenes
+
+
+def _clips(experiment: Experiment, name: str, split: str, model: SpectrumModel) -> ClipSet:
+    recorded = experiment.data.recorded[name]
+    if recorded.corpus not in EVENT_CORPORA:
+        raise InputError(
+            f"{name} is for scoring only. Train on scenes, or on {', '.join(EVENT_CORPORA)}."
+        )
+    corpus = EVENT_CORPORA[recorded.corpus](data_root(experiment.data.root), splits=[split])
+    clips = ClipSet(name, corpus, model.timing.sample_rate, recorded.subset, experiment.seed)
+    model.check_array(clips.mics)
+    if model.fixed_array is not None and clips.channels != [len(clips.mics)]:
+        raise InputError(
+            f"This model needs every microphone. Set data.recorded.{name}.subset=null."
+        )
+    return clips
+
+
+def _scenes(
+    experiment: Experiment, name: str, split: str, sources: Sources, model: SpectrumModel
+) -> SceneSet:
     data, timing = experiment.data, model.timing
-    if recorded := data.recorded.get(name):
-        if recorded.corpus not in EVENT_CORPORA:
-            raise InputError(
-                f"{name} is for scoring only. Train on scenes, or on {', '.join(EVENT_CORPORA)}."
-            )
-        try:
-            corpus = EVENT_CORPORA[recorded.corpus](data_root(data.root), splits=[split])
-        except MissingCorpus:
-            if not recorded.stand_in:
-                raise
-            name = recorded.stand_in
-        else:
-            clips = ClipSet(name, corpus, timing.sample_rate, recorded.subset, experiment.seed)
-            model.check_array(clips.mics)
-            if model.fixed_array is not None and clips.channels != [len(clips.mics)]:
-                raise InputError(f"This model needs every microphone: set {name}'s subset to null.")
-            return clips
     scenes = SceneSet(data.scene_set(name), sources, split, experiment.seed, data.root)
     if scenes.sample_rate != timing.sample_rate:
         raise InputError(

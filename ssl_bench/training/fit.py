@@ -17,6 +17,7 @@ from torch.multiprocessing import ProcessRaisedException
 
 from data_modules.errors import InputError
 from data_modules.loading import DataModule, Phase
+from data_modules.scenes import SceneSet
 from ssl_bench import checkpoint
 from ssl_bench.config.schema import Machine
 from ssl_bench.hardware import device_name
@@ -84,17 +85,21 @@ def _starting_point(run: Run) -> tuple[TaskModule, dict[str, Any]]:
         start = start.model_path
     torch.manual_seed(run.experiment.seed)
     model = run.new_model()
+    sets = [each for earlier in run.lineage() for each in earlier.training_sets().values()]
     about = {
         "experiment": run.experiment.name,
         "sources": run.describe_data(),
         "sources_kind": run.sources.kind,
+        "stand_ins": sorted(
+            {s.stands_in_for for s in sets if isinstance(s, SceneSet) and s.stands_in_for}
+        ),
         "scenes": 0,
         "hardware": device_name(run.experiment.machine.device),
         "knows_shipped_data": run.inherited().get("knows_shipped_data", False),
     }
     if start:
         checkpoint.with_weights(model, model.starting_weights(run.open_model(start)), start)
-        about["scenes"] = about_weights(start).get("scenes", 0)
+        about["scenes"] = about["earlier_scenes"] = about_weights(start).get("scenes", 0)
     if run.experiment.machine.compile:
         compile_blocks(model)
     return module_for(model, run.experiment.training), about

@@ -16,8 +16,8 @@ from ssl_bench.training.module import module_for
 from ssl_bench.training.quiet import hide_advice
 from ssl_bench.training.runs import Run
 
-_WARM_UP_STEPS = 30
-_TIMED_S = 6
+_WARM_UP_STEPS = 20
+_TIMED_S = 5
 
 
 def _run(name: str, *overrides: str) -> Run:
@@ -45,6 +45,10 @@ def step(precision: str, compiled: int) -> Callable[[], Any]:
 
     call()
     return call
+
+
+def gpu_count() -> Callable[[], float]:
+    return lambda: float(torch.cuda.device_count())
 
 
 class _Stopwatch(lightning.Callback):

@@ -1,0 +1,3 @@
+extends: planar-test
+array: respeaker_micpairtrain
+sounds: events

@@ -1,0 +1,3 @@
+extends: planar-train
+array: respeaker_micpairtrain
+sounds: events

@@ -1,0 +1,4 @@
+extends: planar-test
+backend: measured
+whole_array: true
+responses: [{manifest: rirs/planar/manifest.csv}]

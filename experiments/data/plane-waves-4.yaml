@@ -1,0 +1,2 @@
+extends: plane-waves
+channels: [4]

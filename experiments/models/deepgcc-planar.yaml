@@ -1,0 +1,3 @@
+extends: deepgcc
+recipe: planar
+label: DeepGCC

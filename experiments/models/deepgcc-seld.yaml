@@ -1,0 +1,4 @@
+extends: deepgcc
+recipe: seld
+label: DeepGCC
+model: {name: pair-seld}

@@ -1,0 +1,3 @@
+extends: gcc-phat-sm
+recipe: planar
+label: GCC-PHAT-SM (stand-in)

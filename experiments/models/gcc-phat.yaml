@@ -1,0 +1,5 @@
+label: GCC-PHAT
+model:
+  name: pair-tdoa
+  options:
+    network: {name: gcc, lags: 21}

@@ -1,0 +1,5 @@
+extends: hifta
+label: HiFTA
+model:
+  options:
+    network: {mlfb: false}

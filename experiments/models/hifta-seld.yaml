@@ -1,0 +1,4 @@
+extends: hifta
+recipe: seld
+label: HiFTA+MLFB
+model: {name: pair-seld}

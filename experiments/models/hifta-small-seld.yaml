@@ -1,0 +1,4 @@
+extends: hifta-small-pepper
+recipe: seld
+label: Reduced HiFTA
+model: {name: pair-seld}

@@ -1,0 +1,3 @@
+extends: hifta
+label: HiFTA+MLFB, from SSLR
+training: {start_from: hifta-tdoa-sslr}

@@ -1,0 +1,3 @@
+extends: mlp-gcc
+recipe: planar
+label: MLP-GCC
