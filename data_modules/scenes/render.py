@@ -12,6 +12,9 @@ from data_modules.scenes.noise import sensor_noise
 from data_modules.scenes.scene import Scene
 from data_modules.scenes.unmixed import Unmixed, parts_of
 
+_RINGING = 1024  # samples for the filters to die away in, so that a batch's padding changes nothing
+_EDGE_HZ = 200
+
 
 def render(scene: Scene, slots: int = 0) -> Example:
     """One scene, on the CPU. The labels have rows for absent talkers up to `slots`."""
@@ -23,7 +26,7 @@ def render(scene: Scene, slots: int = 0) -> Example:
 def mix(batch: Unmixed) -> Example:
     """Above 16 kHz, the sources still end at 8 kHz, and only the sensor noise goes higher."""
     samples, rate = batch.dry.shape[1], batch.sample_rate
-    size = _fast_size(samples + max(batch.lengths))
+    size = _fast_size(samples + max(batch.lengths) + _RINGING)
     heard = _heard(batch, size)
     power = irfft(heard[:, 0], size)[:, LEAD : LEAD + samples].square().mean(1)
     # An excerpt can be digital silence.
@@ -31,6 +34,9 @@ def mix(batch: Unmixed) -> Example:
     parts = torch.view_as_real(heard).mul_(gains[:, None, None, None])
     mixture = parts.new_zeros(len(batch.labels.mics), *parts.shape[1:])
     mixture = torch.view_as_complex(mixture.index_add_(0, batch.owners, parts))
+    if rate > SAMPLE_RATE:  # a sharp edge at 8 kHz would ring for ever
+        below_hz = torch.linspace(SAMPLE_RATE / 2, 0, mixture.shape[-1], device=mixture.device)
+        mixture *= ((below_hz / _EDGE_HZ).clamp(max=1) * (torch.pi / 2)).sin().square()
     size, lead, samples = (count * rate // SAMPLE_RATE for count in (size, LEAD, samples))
     audio = _recorded(irfft(mixture, size)[..., lead : lead + samples], batch)
     return batch.labels._replace(audio=audio)  # type: ignore[arg-type]

@@ -2,6 +2,7 @@
 label: Reduced HiFTA, step 1
 model:
   name: pair-tdoa
+  weights: hifta-small
   options:
     network: {name: hifta, depth: 3, frame_width: 192, head_size: 16, dropout: 0}
 training:

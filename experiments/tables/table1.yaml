@@ -12,7 +12,7 @@ rows:
   - hifta-small-pepper-scratch
   - beamvote
 columns: [sslr]
-headings: {sslr: SSLR}
+headings: {sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
 measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
 published:
   mlp-gcc: {sslr: [9.65, 81.82, 9.46, 86.35, 10.16, 69.74]}

@@ -3,7 +3,7 @@ kind: msld
 settings: [data.sources=auto]
 rows: [hifta-sslr, hifta-sslr-dcase, hifta]
 columns: [sslr]
-headings: {sslr: SSLR}
+headings: {sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
 measures: [mae_deg, acc_percent, precision_percent, recall_percent]
 published:
   hifta-sslr: {sslr: [3.53, 91.27, 85.51, 86.45]}

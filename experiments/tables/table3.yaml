@@ -10,7 +10,7 @@ rows:
   - hifta-small-planar
   - beamvote
 columns: [planar-measured]
-headings: {planar-measured: measured responses}
+headings: {planar-measured: measured responses, sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
 measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
 published:
   music: {planar-measured: [11.68, 78.02, 6.74, 79.61, 13.99, 77.27]}

@@ -5,7 +5,7 @@ rows: [seldnet, deepgcc-seld, hifta-seld, hifta-small-seld, depths]
 groups:
   depths: [hifta-seld-depth-1, hifta-seld-depth-3, hifta-seld, hifta-seld-depth-7, hifta-seld-depth-9]
 columns: [events-measured]
-headings: {events-measured: measured responses}
+headings: {events-measured: measured responses, sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
 measures: [er, f_percent, le_deg, lr_percent, seld]
 published:
   seldnet: {events-measured: [0.67, 47.92, 28.77, 66.21, 0.42]}

@@ -24,7 +24,8 @@ _COUNTED_FRAMES = 8
 def giga_macs(model: SpectrumModel, channels: int) -> float:
     """Multiply-accumulates of matrix products and convolutions. The paper calls them FLOPS."""
     timing = model.timing
-    call = _call(model, channels, timing.samples(_COUNTED_FRAMES))
+    frames = timing.block if timing.block > 1 else _COUNTED_FRAMES
+    call = _call(model, channels, timing.samples(frames))
     # The counter does not see into fused recurrent and attention kernels.
     with (
         torch.backends.mkldnn.flags(enabled=False, allow_tf32=None),
@@ -32,7 +33,7 @@ def giga_macs(model: SpectrumModel, channels: int) -> float:
         FlopCounterMode(display=False) as counter,
     ):
         call()
-    return counter.get_total_flops() / 2e9 / _COUNTED_FRAMES * timing.sample_rate / timing.hop
+    return counter.get_total_flops() / 2e9 / frames * timing.sample_rate / timing.hop
 
 
 def memory_mb(model: SpectrumModel, channels: int) -> float:

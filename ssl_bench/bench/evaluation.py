@@ -16,7 +16,7 @@ from ssl_bench.decoding import PICKERS
 from ssl_bench.localizer import Localizer, load
 from ssl_bench.metrics.detection import TOLERANCE_DEG
 from ssl_bench.models import SpectrumModel, build_model
-from ssl_bench.saved import about_weights, find_weights
+from ssl_bench.saved import about_weights, find_weights, shipped_names
 from ssl_bench.training.runs import given_weights
 
 SCENES = 200
@@ -80,6 +80,8 @@ def _open(
 ) -> tuple[SpectrumModel, dict[str, Any]]:
     """The model, and what is known of its training."""
     remedy = f"Train it, then give its checkpoint and --model-class {name}."
+    if name in shipped_names():
+        return _saved(name, classes)
     if re.fullmatch(r"(\w+\.)+[A-Z]\w*", name) and not Path(name).exists():
         model = build_model(name, {})
     elif name in packaged_names("models") or name.lower().endswith((".yaml", ".yml")):

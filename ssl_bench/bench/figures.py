@@ -52,7 +52,9 @@ def table_figures(run: TableRun, rows: list[Row]) -> Iterator[Picture]:
             violins_figure(errors),
         )
         yield from _spectra(run, few, "locata" if "locata" in run.corpora else column)
-    if curves := {row.label: _losses(row.run.folder) for row in rows if row.run.trains}:
+    if curves := {
+        row.label: validation_curve(row.run.folder, "val/loss") for row in rows if row.run.trains
+    }:
         recipe = max(
             (row.run.experiment.training for row in rows if row.run.trains),
             key=lambda r: len(r.stages),
@@ -65,6 +67,7 @@ def table_figures(run: TableRun, rows: list[Row]) -> Iterator[Picture]:
         yield Picture(
             "Fig. 6. Validation loss. The shading marks the geometry stages.", lines_figure([panel])
         )
+    yield from _progress(rows)
     if not scored:
         return
     panels = [
@@ -129,17 +132,34 @@ def _spectra(run: TableRun, rows: list[Row], column: str) -> Iterator[Picture]:
     yield Picture(caption, spectra_figure(panels, within.sum() * LABEL_TIMING.hop / SAMPLE_RATE))
 
 
-def _losses(folder: Path) -> tuple[list[int], list[float]]:
+def validation_curve(folder: Path, score: str) -> tuple[list[int], list[float]]:
     """By epoch from 1. Where a run was resumed, its later logs replace the earlier ones."""
     logs = sorted(
         folder.glob("logs/version_*/metrics.csv"),
         key=lambda path: int(path.parent.name.split("_")[1]),
     )
     lines = (line for log in logs for line in csv.DictReader(read_text(log).splitlines()))
-    losses = {
-        int(line["epoch"]) + 1: float(line["val/loss"]) for line in lines if line.get("val/loss")
-    }
+    losses = {int(line["epoch"]) + 1: float(line[score]) for line in lines if line.get(score)}
     return list(losses), list(losses.values())
+
+
+def _progress(rows: list[Row]) -> Iterator[Picture]:
+    """Shipped weights carry their own curves."""
+    curves = {}
+    for row in rows:
+        errors = (
+            row.about.get("curve_mae_deg") or validation_curve(row.run.folder, "val/mae_deg")[1]
+        )
+        if errors and not row.barely_trained:
+            seen = np.linspace(
+                row.about.get("earlier_scenes", 0), row.about["scenes"], len(errors) + 1
+            )
+            curves[row.label] = seen[1:], errors
+    if curves:
+        panel = Panel("Training scenes", "MAE (degrees)", curves, "y")
+        yield Picture(
+            "Error on each run's own validation scenes, as it trained.", lines_figure([panel])
+        )
 
 
 def _binned(scores: Sequence[Score], x: str, y: str) -> tuple[list[float], list[float]]:

@@ -19,6 +19,7 @@ from ssl_bench.bench.tallies import TASKS
 from ssl_bench.config import Experiment, Table, load_experiment
 from ssl_bench.localizer import Localizer
 from ssl_bench.progress import console
+from ssl_bench.saved import shipped_names
 from ssl_bench.training.runs import Run, digest, file_digest, given_weights, launched_ranks
 
 
@@ -125,6 +126,10 @@ def _experiments(table: Table, shared: Experiment, overrides: list[str]) -> list
     experiments += [each for each in optional if Path(given_weights(each)).is_file()]
     for at, experiment in enumerate(experiments):
         name, data = experiment.name, experiment.data
+        if (
+            table.train or shared.profile == "paper"
+        ) and experiment.model.weights in shipped_names():
+            experiment.model.weights = None
         if (data.sources, data.root) != (shared.data.sources, shared.data.root):
             raise InputError(
                 f"The row '{name}' has sources of its own, which may hold the test's sounds. "

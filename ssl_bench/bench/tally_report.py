@@ -74,8 +74,8 @@ def _means(kind: str, cell: Cell) -> dict[str, Mean]:
 
 
 def _text(mean: Mean | None, published: float | None, key: str) -> list[str]:
-    ours = mean.text(1 if key.endswith(("_deg", "_percent")) else 2) if mean else "-"
-    return [ours] if published is None else [ours, f"paper {published:.2f}"]
+    ours = mean.text(1 if key.endswith(("_deg", "_percent")) else 2).split(" ") if mean else ["-"]
+    return ours if published is None else [*ours, f"paper {published:.2f}"]
 
 
 def _figures(run: TableRun, rows: list[Row]) -> Iterator[Picture]:

@@ -46,8 +46,10 @@ def parse_channels(text: str | None) -> list[int] | None:
 
 
 def result_json(result: "Result") -> dict[str, Any]:
+    events = {"events": [event._asdict() for event in result.events]}
     return {
         "sources": [source_json(source) for source in result.sources],
+        **(events if result.accdoa is not None else {}),
         "ambiguity": result.ambiguity,
         "dead_channels": result.dead_channels,
     }

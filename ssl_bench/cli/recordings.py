@@ -75,6 +75,11 @@ def _print_table(name: str, result: "Result") -> None:
             f"{source.id:4} {round(source.azimuth_deg, 1) % 360:12.1f} {elevation:>14} "
             f"{source.start_s:9.2f} {source.end_s:9.2f} {source.confidence:11.2f}"
         )
+    for event in result.events:
+        print(
+            f"  {event.label} at {event.azimuth_deg:.0f} degrees, "
+            f"from {event.start_s:.1f} to {event.end_s:.1f} s"
+        )
     if result.dead_channels:
         print(f"  Dead channels, left out: {', '.join(map(str, result.dead_channels))}.")
     if result.ambiguity and result.sources:

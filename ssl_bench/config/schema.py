@@ -242,6 +242,7 @@ class Table:
     settings: list[str] = field(default_factory=list)  # key=value, under those of the command
     timing_s: float = 3.0  # for each cell of a cost table
     rows: list[str] = field(default_factory=list)  # experiments, by name or file
+    train: bool = False  # retrain the rows whose weights are shipped; the paper profile always does
     groups: dict[str, list[str]] = field(default_factory=dict)  # names for several rows
     rows_if_downloaded: list[str] = field(default_factory=list)  # added unless `rows=` is passed
     featured: list[str] = field(default_factory=list)  # rows for the figures that hold only a few

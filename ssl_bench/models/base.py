@@ -45,7 +45,7 @@ class Estimate(NamedTuple):
 class SpectrumModel(nn.Module):
     """A map from multichannel audio to a spatial spectrum: causal, unless `timing` has blocks."""
 
-    task = "spectrum"  # what it is trained on; or "delays", "events"
+    task = "spectrum"  # what it is trained on; or "phases", "delays", "events"
     timing = Timing()
     fixed_array: np.ndarray | None = None  # the one centred geometry that it accepts, if so
     max_channels = 32

@@ -33,6 +33,14 @@ _ALPHA, _BETA = 7, 4
 _HEAD_SIZE = 8
 
 
+def _softmax(x: Tensor, dim: int) -> Tensor:
+    if not torch.compiler.is_exporting():
+        return x.softmax(dim, dtype=x.dtype)
+    # ONNX Runtime's own would move this short axis last, and then take it row by row.
+    raised = (x - x.amax(dim, keepdim=True)).exp()
+    return raised / raised.sum(dim, keepdim=True)
+
+
 class PositionEncoding(nn.Module):
     """Eqs. 2-4, or one of section V-B's alternatives: `[batch, channels, 3]` to `width`."""
 
@@ -76,7 +84,7 @@ class ChannelAggregation:
         return 1 + self.deviation
 
     def __call__(self, x: Tensor) -> Tensor:
-        weighted = x.softmax(1) * x if self.softmax else x
+        weighted = _softmax(x, 1) * x if self.softmax else x
         total = weighted.sum(1)
         if not self.deviation:
             return total
@@ -114,7 +122,7 @@ class DualPathBlock(nn.Module):
         projected = torch.addmm(self.project.bias[:, None], self.project.weight, columns)
         query, key, value = projected.view(3, -1, _HEAD_SIZE, channels, batch * frames)
         products = (query * _HEAD_SIZE**-0.5)[:, :, :, None] * key[:, :, None]
-        weights = products.sum(1, keepdim=True, dtype=key.dtype).softmax(3, dtype=key.dtype)
+        weights = _softmax(products.sum(1, keepdim=True, dtype=key.dtype), 3)
         heard = (weights * value[:, :, None]).sum(3, dtype=key.dtype).view(width, -1)
         if self.order_invariant:
             return self.merge(heard.T).view(channels, batch, frames, width).transpose(0, 1)

@@ -1,15 +1,16 @@
-"""The losses of a spatial spectrum and of a pair's delays."""
+"""The loss of each task."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss, pad, smooth_l1_loss
 
 from data_modules.example import Example
 from ssl_bench.config.schema import Loss
 from ssl_bench.labels import FrameLabels, beams, talker_beams
 from ssl_bench.models import Estimate
+from ssl_bench.models.ipdnet import TRACKS, diffuse_phases, direct_phases
 
 _NOISE_WEIGHT = 0.2
 _PULSE_BINS = 1.25
@@ -54,6 +55,18 @@ def delay_loss(outputs: Tensor, target: Tensor, weights: Loss) -> Tensor:
         pointing = -(shares * outputs.logsumexp(-2).log_softmax(-1)).sum(-1).mean()
         loss = loss + weights.softmax * pointing
     return loss
+
+
+def phase_loss(tracks: Tensor, labels: FrameLabels, mics: Tensor) -> Tensor:
+    """IPDnet's: in each frame, under the better assignment of two active talkers to tracks."""
+    active = pad(labels.active.mT, (0, TRACKS))
+    order = active.byte().argsort(dim=-1, descending=True, stable=True)[..., :TRACKS]
+    vectors = pad(labels.vectors.transpose(1, 2), (0, 0, 0, TRACKS))
+    direct = direct_phases(mics, vectors.take_along_dim(order[..., None], 2).flatten(1, 2))
+    heard = active.take_along_dim(order, 2)[..., None]
+    target = torch.where(heard, direct.view(tracks.shape), diffuse_phases(mics)[:, None, None])
+    straight, swapped = ((tracks - each).square().mean((2, 3)) for each in (target, target.flip(2)))
+    return torch.minimum(straight, swapped).mean()
 
 
 def _pointing(

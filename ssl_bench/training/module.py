@@ -1,4 +1,4 @@
-"""One LightningModule for each task: spatial spectra, a pair's delays, and sound events."""
+"""One LightningModule for each task: spatial spectra, phases, a pair's delays and sound events."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -20,7 +20,7 @@ from ssl_bench.metrics import Accuracy10, MeanAbsoluteError, frame_errors
 from ssl_bench.metrics.delays import DelayMisses
 from ssl_bench.models import Estimate, SpectrumModel
 from ssl_bench.state import State
-from ssl_bench.training.losses import delay_loss, spectrum_loss
+from ssl_bench.training.losses import delay_loss, phase_loss, spectrum_loss
 from ssl_bench.training.quiet import hide_advice
 from ssl_bench.training.soap import Soap
 
@@ -110,6 +110,13 @@ class SpectrumModule(TaskModule):
         return [frame_errors(spectrum, self.model.timing.times_s(len(spectrum)), example.truth)]
 
 
+class PhaseModule(SpectrumModule):
+    """Judged by its spectrum, but taught IPDnet's tracks of phases."""
+
+    def loss(self, estimate: Estimate, labels: FrameLabels, batch: Example) -> Tensor:
+        return phase_loss(estimate.logits[0], labels, torch.as_tensor(batch.mics))
+
+
 class DelayModule(TaskModule):
     def __init__(self, model: SpectrumModel, recipe: Training) -> None:
         super().__init__(model, recipe, missed_percent=DelayMisses())
@@ -131,5 +138,10 @@ class EventModule(TaskModule):
 
 
 def module_for(model: SpectrumModel, recipe: Training) -> TaskModule:
-    modules = {"spectrum": SpectrumModule, "delays": DelayModule, "events": EventModule}
+    modules = {
+        "spectrum": SpectrumModule,
+        "delays": DelayModule,
+        "events": EventModule,
+        "phases": PhaseModule,
+    }
     return modules[model.task](model, recipe)

@@ -37,7 +37,9 @@ def test_ranks_share_each_batch_and_repeat_no_scene():
 
     def indices(rank, ranks):
         module.trainer = SimpleNamespace(current_epoch=1, global_rank=rank, world_size=ranks)
-        return module.train_dataloader().batch_sampler, module.val_dataloader().batch_sampler
+        module.trainer.strategy = SimpleNamespace(root_device=torch.device("cpu"))
+        loaders = module.train_dataloader(), module.val_dataloader()
+        return [[batch for *_, batch in loader.sampler] for loader in loaders]
 
     (whole, _), (first, first_val), (second, second_val) = (
         indices(0, 1),

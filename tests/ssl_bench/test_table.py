@@ -39,15 +39,16 @@ def test_the_smoke_table_is_whole_and_a_second_call_redoes_nothing(command, monk
     assert {(line["mae_deg"], line["note"]) for line in real.values()} == {("", "corpus not found")}
     empty = {key: line["note"] for key, line in found.items() if not line["mae_deg"]}
     others = [
-        ("crnn-4", "nao"),
-        ("crnn-4", "dynamic"),
-        ("crnn-12", "respeaker"),
-        ("crnn-12", "dynamic"),
+        ("crnn-4-warm", "nao"),
+        ("crnn-4-warm", "dynamic"),
+        ("crnn-12-warm", "respeaker"),
+        ("crnn-12-warm", "dynamic"),
     ]
     assert empty == dict.fromkeys(others, "built for another array")
-    line = found["gi-doaenet-pm", "dynamic"]
+    line = found["gi-doaenet-fm", "dynamic"]
     assert float(line["mae_low_deg"]) <= float(line["mae_deg"]) <= float(line["mae_high_deg"])
-    assert (line["budget"], line["paper_mae_deg"]) == ("6 scenes, barely trained", "14.59")
+    assert (line["budget"], line["paper_mae_deg"]) == ("6 scenes, barely trained", "15.54")
+    assert "barely" not in found["gi-doaenet-warm", "dynamic"]["budget"]
     pages = [
         Path(f"runs/table5/table5.{suffix}").read_text() for suffix in ("md", "csv", "tex", "html")
     ]
@@ -90,6 +91,11 @@ def test_every_row_column_and_figure_with_tiny_corpora(command, tmp_path):
     assert len({path.parent.name[-10:] for path in Path("runs").glob("*/model.pt")}) == 22 + len(
         groups["failed"]
     )
+
+
+def test_a_shipped_row_is_retrained_on_request(command):
+    assert command(*SMOKE, "rows=unet-srp-warm", "columns=respeaker", "train=true").status == 0
+    assert records()[0]["budget"] == "12 scenes, barely trained"
 
 
 def test_the_authors_checkpoints_gain_rows_when_present(command):

@@ -49,7 +49,7 @@ def responses() -> Callable[[], float]:
 
 def pyroomacoustics_images() -> Callable[[], float]:
     """Only as far as our images go; ours then adds a tail, more than twice as long."""
-    return _in_rooms(lambda *room: backends.pyroomacoustics_responses(*room, IMAGES_UNTIL_DB))  # type: ignore[call-arg]
+    return _in_rooms(lambda *room: backends.pyroomacoustics_responses(*room, IMAGES_UNTIL_DB))
 
 
 def gpurir() -> Callable[[], float]:
