@@ -1,5 +1,6 @@
 """The saved-model format: plain containers that rebuild their own model."""
 
+import io
 import pickle
 from collections.abc import Collection
 from pathlib import Path
@@ -29,8 +30,9 @@ def describe(
 
 
 def write(contents: dict[str, Any], path: Path) -> None:
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        torch.save(contents, file)
+    torch.save(contents, buffer := io.BytesIO())  # to a file, it would hide a full disk's error
+    with atomic(path) as scratch:
+        scratch.write_bytes(buffer.getbuffer())
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -16,7 +16,8 @@ _BINS = np.arange(AZIMUTH_BINS)
 
 
 def local_maxima(spectrum: np.ndarray) -> np.ndarray:
-    return (spectrum > np.roll(spectrum, 1, -1)) & (spectrum >= np.roll(spectrum, -1, -1))
+    ring = np.concatenate([spectrum[..., -1:], spectrum, spectrum[..., :1]], -1)
+    return (spectrum > ring[..., :-2]) & (spectrum >= ring[..., 2:])
 
 
 def pick_peaks(spectrum: np.ndarray, count: int, picker: str = "local-maxima") -> np.ndarray:

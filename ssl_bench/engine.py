@@ -1,7 +1,7 @@
 """Calling a model: in PyTorch, and through ONNX Runtime once the same call keeps coming."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -31,13 +31,13 @@ class Engine:
         self._graphs_allowed = graphs and built_in and device.type == "cpu"
         self._graphs_allowed &= isinstance(model, StftModel)
         self._graphs: dict[int, Graph] = {}
-        self._spent_s: dict[int, float] = Counter()
+        self._spent_s: dict[int, float] = defaultdict(float)
         self._version: list[int] = []
 
     def forget_stale_graphs(self) -> None:
         """A graph holds a copy of the weights, which its user may since have changed."""
         if self._graphs and self._version != self._weights_version():
-            self._graphs, self._spent_s = {}, Counter()
+            self._graphs, self._spent_s = {}, defaultdict(float)
 
     def run(self, audio: np.ndarray, past: list[Any]) -> tuple[dict[str, np.ndarray], list[Any]]:
         """Each output, frames first, for `[channels, samples]` of whole frames; and the state."""

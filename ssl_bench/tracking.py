@@ -103,9 +103,11 @@ class Tracker:
 
     def update(self, frames: Frames) -> list[Sighting]:
         self._summed.add(frames)
+        if frames.spectrum.max(initial=0) < self._threshold:
+            return []
         side_lobes = self._side_lobe_share * frames.spectrum.max(1, keepdims=True)
         found = local_maxima(frames.spectrum) & (
-            frames.spectrum >= side_lobes.clip(self._threshold)
+            frames.spectrum >= np.maximum(side_lobes, self._threshold)
         )
         sightings = []
         for frame in np.flatnonzero(found.any(1) & frames.audible):

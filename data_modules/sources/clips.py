@@ -71,7 +71,7 @@ class Pool:
         self._weights = np.array([1 if even else len(g) ** 0.5 for g in self.groups.values()])
 
     @cached_property
-    def listing(self) -> list[tuple[str, tuple[int, int] | None]]:
+    def listing(self) -> list[tuple[str, object]]:
         """Changes when a clip is added, removed or replaced, but not when the folder moves."""
         return [(clip.name, clip.path and sampled_checksum(clip.path)) for clip in self.clips]
 

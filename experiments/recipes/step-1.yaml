@@ -13,6 +13,6 @@ training:
   keep: last
 profiles:
   quick:
-    training: {epochs: 1, scenes_per_epoch: 32, batch_size: 4, validation_scenes: 4}
+    training: {epochs: 1, scenes_per_epoch: 36, batch_size: 3, validation_scenes: 4}
   smoke:
     training: {epochs: 1, scenes_per_epoch: 2, batch_size: 2}

@@ -29,7 +29,8 @@ class Mean(NamedTuple):
         mean, low, high = (f"{value:.{decimals}f}" for value in self)
         return f"{mean} ({low}{' to ' if self.low < 0 else '-'}{high})"
 
-    __str__ = text
+    def __str__(self) -> str:
+        return self.text()
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def _he_hits(
     bins, heights = _highest(scores, near, max(1, near.sum(1).max()))
     distances = _distances(bins, truth)
     hits = [
-        (_greedy(distances[:, : kept + 1]) <= TOLERANCE_DEG).sum(1) for kept in range(bins.shape[1])
+        np.sum(_greedy(distances[:, : kept + 1]) <= TOLERANCE_DEG, 1) for kept in range(len(bins.T))
     ]
     added = np.diff(hits, axis=0, prepend=0).T
     return added.ravel() @ (heights.reshape(-1, 1) >= thresholds)

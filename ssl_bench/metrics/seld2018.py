@@ -38,7 +38,7 @@ class Seld2018(Tallied):
         whole = len(truth) // FRAMES_PER_S
         errors = np.maximum((wanted & ~given).sum(1), (given & ~wanted).sum(1))
         fractions = [
-            (errors[:whole].sum(), wanted[:whole].sum()),
+            (errors[:whole].sum(), np.asarray(wanted)[:whole].sum()),
             (2 * (wanted & given).sum(), wanted.sum() + given.sum()),
             (np.linalg.norm(truth - estimate, axis=-1)[present].sum(), present.sum()),
             ((present.sum(1) == found.sum(1)).sum(), len(truth)),

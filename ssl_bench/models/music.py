@@ -71,8 +71,9 @@ def _principal_projector(matrix: Tensor) -> Tensor:
 
     The Hermitian matrices are stored as in `spectra.covariance`.
     """
-    identity = torch.eye(matrix.shape[-1], device=matrix.device)
+    hermitian = torch.complex(matrix + matrix.mT, matrix - matrix.mT)
     for _ in range(_SQUARINGS):
-        matrix = ((matrix + matrix.mT) @ matrix + (matrix - matrix.mT) @ matrix.mT) / 2
-        matrix = matrix / ((matrix * identity).sum((-1, -2), keepdim=True) + 1e-12)
-    return matrix
+        parts = torch.view_as_real(hermitian @ hermitian)
+        trace = parts[..., 0].diagonal(0, -2, -1).sum(-1)[..., None, None, None]
+        hermitian = torch.view_as_complex(parts / (trace + 1e-12))
+    return hermitian.real + hermitian.imag

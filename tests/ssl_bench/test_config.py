@@ -11,7 +11,7 @@ def test_every_packaged_experiment_loads_with_valid_scenes(profile):
         experiment = load_experiment(name, [f"profile={profile}"])
         for stage in experiment.training.stages:
             for scenes in (*stage.scenes, stage.validation):
-                experiment.data.scene_set(scenes).check()
+                experiment.data.scene_set(experiment.data.stand_ins.get(scenes, scenes)).check()
 
 
 def test_the_paper_profile_is_the_papers_recipe():

@@ -53,7 +53,8 @@ def test_the_four_tables_run_on_stand_ins_and_say_so(command):
 def test_step_1_trains_on_any_mix_of_corpora_and_table_1_scores_sslr(command, tmp_path):
     for make in (event_corpora.make_sslr, event_corpora.make_tut, event_corpora.make_dcase2021):
         make(tmp_path)
-    stage = "{scenes: {sslr: 1, tut-ca: 1, dcase2021: 1, pairs-speech: 1}, validation: sslr, rate: 1e-3, weight_decay: 0}"
+    shares = "{sslr: 1, tut-ca: 1, dcase2021: 1, pairs-speech: 1}"
+    stage = f"{{scenes: {shares}, validation: sslr, rate: 1e-3, weight_decay: 0}}"
     mixed = [f"training.stages=[{stage}]", "training.scenes_per_epoch=6", "data.root=."]
     outcome = command("train", "hifta-tdoa", "profile=smoke", *mixed)
     assert outcome.status == 0 and all(f"{n} (" in outcome.err for n in ("sslr", "tut-ca"))

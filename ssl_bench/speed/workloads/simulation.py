@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,12 +45,14 @@ def _in_rooms(simulate: Callable[..., Any]) -> Callable[[], float]:
 
 def responses() -> Callable[[], float]:
     rng = np.random.default_rng(0)
-    return _in_rooms(lambda *room: [part.mix() for part in room_responses(*room, rng)])
+    return _in_rooms(
+        lambda room, *places: [p.mix() for p in room_responses(room, places[0], places[1], rng)]
+    )
 
 
 def pyroomacoustics_images() -> Callable[[], float]:
     """Only as far as our images go; ours then adds a tail, more than twice as long."""
-    return _in_rooms(lambda *room: backends.pyroomacoustics_responses(*room, IMAGES_UNTIL_DB))
+    return _in_rooms(partial(backends.pyroomacoustics_responses, until_db=IMAGES_UNTIL_DB))
 
 
 def gpurir() -> Callable[[], float]:

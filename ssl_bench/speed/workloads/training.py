@@ -52,7 +52,7 @@ def gpu_count() -> Callable[[], float]:
 
 
 class _Stopwatch(lightning.Callback):
-    def on_train_batch_end(self, trainer: Any, module: Any, *arguments: Any) -> None:  # type: ignore[override]
+    def on_train_batch_end(self, trainer: Any, module: Any, *arguments: Any) -> None:
         steps = arguments[-1] - _WARM_UP_STEPS
         if steps == 0:
             torch.cuda.synchronize()
