@@ -31,7 +31,7 @@ train-beamvote: $(READY)
 	$(BIN)/ssl-bench train beamvote profile=$(PROFILE) $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,11 +1,10 @@
 """Layers of settings, each over the last: schema, profile, file, its profile section, overrides."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -49,8 +48,7 @@ def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experime
             name: [layer.get("data", {}).get("sets", {}).get(name, {}) for layer in layers]
             for name in config.data.sets
         }
-        sets = _scene_sets(json.dumps([asdict(experiment.data.scenes), own, of_sets, profile]))
-    experiment.data.sets = deepcopy(sets)
+        experiment.data.sets = _scene_sets(experiment.data.scenes, own, of_sets, profile)
     if name is not None and not experiment.model.name:
         raise InputError(f"'{name}' names no model. Give it model.name, or `extends` another.")
     experiment.label = experiment.label or experiment.name
@@ -58,22 +56,34 @@ def load_experiment(name: str | None, overrides: Sequence[str] = ()) -> Experime
     return experiment
 
 
-@cache
-def _scene_sets(arguments: str) -> dict[str, SceneSettings]:
-    """Each set's entries, laid over the final `data.scenes`. Most rows of a table share them."""
-    scenes, own, overrides, profile = json.loads(arguments)
-    config = OmegaConf.structured(Experiment)
-    for name in sorted({*packaged_names("data"), *own}):
-        packaged = name in packaged_names("data")
-        layers = _file_layers(find_file("data", name, "set"), "data", profile) if packaged else []
-        config.data.sets[name] = OmegaConf.merge(
-            config.data.scenes, scenes, *layers, *own.get(name, [])
-        )
+def _scene_sets(
+    scenes: SceneSettings, own: dict[str, list[_Layer]], overrides: list[str], profile: str
+) -> dict[str, SceneSettings]:
+    """Each set's entries, laid over the final `data.scenes`."""
+    sets = {name: replace(scenes, **keys) for name, keys in _packaged_sets(profile).items()}
     for item in overrides:
-        if (name := re.split("[.=]", item)[2]) not in config.data.sets:
-            raise unknown("set of scenes", name, config.data.sets)
-    _override(config, overrides)
-    return cast(dict[str, SceneSettings], OmegaConf.to_object(config.data.sets))
+        if (name := re.split("[.=]", item)[2]) not in (known := {*sets, *own}):
+            raise unknown("set of scenes", name, known)
+        own.setdefault(name, [])
+    if own:  # OmegaConf is slow, so it sees only the sets that something changes
+        config = OmegaConf.structured(Experiment)
+        for name, layers in own.items():
+            config.data.sets[name] = OmegaConf.merge(sets.get(name, scenes), *layers)
+        _override(config, overrides)
+        sets |= cast(dict[str, SceneSettings], OmegaConf.to_object(config.data.sets))
+    return deepcopy(dict(sorted(sets.items())))
+
+
+@cache
+def _packaged_sets(profile: str) -> dict[str, _Layer]:
+    """The keys that each file gives, with the schema's types."""
+    typed, sets = OmegaConf.structured(SceneSettings), {}
+    for name in packaged_names("data"):
+        layers = _file_layers(find_file("data", name, "set"), "data", profile)
+        typed.merge_with(keys := {k: value for layer in layers for k, value in layer.items()})
+        settings = OmegaConf.to_object(typed)
+        sets[name] = {key: getattr(settings, key) for key in keys}
+    return sets
 
 
 def load_table(name: str, overrides: Sequence[str] = ()) -> tuple[Table, list[str]]:
