@@ -3,9 +3,13 @@
 python scripts/ship_weights.py RUN NAME [COMMIT]
 """
 
+import io
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
+
+import torch
 
 import ssl_bench
 from ssl_bench import checkpoint
@@ -14,14 +18,18 @@ from ssl_bench.bench.figures import validation_curve
 
 def ship(run: Path, name: str, commit: str | None = None) -> None:
     contents = checkpoint.read(run / "model.pt")
-    contents["weights"] = {
-        key: weight.half() if weight.ndim > 1 else weight
+    contents["weights"] = {  # a GPU's recurrent biases are views of a much larger tensor
+        key: weight.half() if weight.ndim > 1 else weight.clone()
         for key, weight in contents["weights"].items()
     }
     head = ["git", "rev-parse", "--short", "HEAD"]
     contents["about"]["commit"] = commit or subprocess.check_output(head, text=True).strip()
     contents["about"]["curve_mae_deg"] = validation_curve(run, "val/mae_deg")[1]
-    checkpoint.write(contents, Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt")
+    torch.save(contents, stored := io.BytesIO())
+    path = Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt"
+    with zipfile.ZipFile(stored) as plain, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed:
+        for entry in plain.namelist():
+            packed.writestr(entry, plain.read(entry))
 
 
 if __name__ == "__main__":

@@ -6,4 +6,9 @@ data:
   sets:
     plane-waves-fixed: {array: nao_benchmark2}
 model:
+  weights: crnn-12
   options: {ceiling: 2}
+training: {epochs: 28, decay_share: 0.392}
+profiles:
+  smoke:
+    training: {epochs: 6}
