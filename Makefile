@@ -9,7 +9,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 TABLES := $(addprefix reproduce-table,1 2 3 4 5 6)
 
-.PHONY: install install-gpurir $(TABLES) train-beamvote test lint
+.PHONY: install install-gpurir $(TABLES) train-beamvote test lint check-wheel
 
 install: $(READY)
 
@@ -32,6 +32,10 @@ train-beamvote: $(READY)
 
 test: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+# The package as a user installs it, run away from this checkout.
+check-wheel: $(READY)
+	scripts/check_wheel.sh $(BIN)/python .
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -27,7 +27,10 @@ def ship(run: Path, name: str, commit: str | None = None) -> None:
     contents["about"]["curve_mae_deg"] = validation_curve(run, "val/mae_deg")[1]
     torch.save(contents, stored := io.BytesIO())
     path = Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt"
-    with zipfile.ZipFile(stored) as plain, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed:
+    with (
+        zipfile.ZipFile(stored) as plain,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed,
+    ):
         for entry in plain.namelist():
             packed.writestr(entry, plain.read(entry))
 

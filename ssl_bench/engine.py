@@ -27,16 +27,17 @@ class Engine:
         self, model: SpectrumModel, geometry: Geometry, device: torch.device, graphs: bool
     ) -> None:
         self._model, self._geometry, self._device = model, geometry, device
-        built_in = type(model).__module__.startswith("ssl_bench.")
-        self._graphs_allowed = graphs and built_in and device.type == "cpu"
-        self._graphs_allowed &= isinstance(model, StftModel)
+        built_in = type(model).__module__.startswith("ssl_bench.") and isinstance(model, StftModel)
+        self._may_use_graphs = self._graphs_allowed = graphs and built_in and device.type == "cpu"
         self._graphs: dict[int, Graph] = {}
         self._spent_s: dict[int, float] = defaultdict(float)
         self._version: list[int] = []
 
     def forget_stale_graphs(self) -> None:
-        """A graph holds a copy of the weights, which its user may since have changed."""
-        if self._graphs and self._version != self._weights_version():
+        """A graph has a copy of the weights, which may since have changed, and runs no hook."""
+        hooked = (part._forward_hooks or part._forward_pre_hooks for part in self._model.modules())
+        self._graphs_allowed = self._may_use_graphs and not any(hooked)
+        if self._graphs and (not self._graphs_allowed or self._version != self._weights_version()):
             self._graphs, self._spent_s = {}, defaultdict(float)
 
     def run(self, audio: np.ndarray, past: list[Any]) -> tuple[dict[str, np.ndarray], list[Any]]:

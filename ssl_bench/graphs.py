@@ -107,7 +107,10 @@ class Graph:
     def fetch(self, build: bool, wait: bool = False) -> None:
         """If it cannot be built or kept, PyTorch simply goes on."""
         if build and not self._builder and not self._path.exists():
-            with suppress(OSError), tempfile.TemporaryFile() as job:
+            with (
+                suppress(OSError, AttributeError, pickle.PicklingError),
+                tempfile.TemporaryFile() as job,
+            ):
                 pickle.dump(self._job, job)
                 job.seek(0)
                 self._builder = subprocess.Popen(
@@ -120,7 +123,11 @@ class Graph:
         if wait and self._builder:
             self._builder.wait()
         if self._path.exists():
-            self._session()
+            try:
+                self._session()
+            except Exception:  # ONNX Runtime's errors share no narrower base
+                with suppress(OSError):
+                    self._path.unlink()
 
     def run(self, parts: np.ndarray, past: list[Any]) -> tuple[dict[str, np.ndarray], list[Any]]:
         """`parts` are `[1, channels, frames, bins, 2]`, for one call or several."""

@@ -29,11 +29,14 @@ class LiveChannels:
         self,
         model: SpectrumModel,
         setup: Setup,
-        prepare: Callable[[np.ndarray], Setup],
+        prepare: Callable[[np.ndarray], Setup] | None,
         sample_rate: float,
         strict: bool,
     ) -> None:
-        """`strict` also marks mere noise, and one signal copied to all channels, as no sound."""
+        """`strict` also marks mere noise, and one signal copied to all channels, as no sound.
+
+        Without `prepare`, dead channels are only noted, and stay in.
+        """
         self._model, self._whole, self._prepare, self._strict = model, setup, prepare, strict
         self._timing, channels = model.timing, len(setup.mics)
         self._resampler = None
@@ -44,6 +47,7 @@ class LiveChannels:
         self._samples = self._frames = 0
         self._ends, self._trusted = np.zeros(1), np.ones(1, bool)  # of the ticks still needed
         self._copied_ticks = 0
+        self.ever_dead: set[int] = set()
         self._start(())
 
     @property
@@ -55,7 +59,9 @@ class LiveChannels:
         if self._resampler:
             block = self._resampler.resample_chunk(np.ascontiguousarray(block.T), last).T
         ticks, before, stretches = self._watch.push(block), self._samples, []
-        for sample, dead in ticks.changes if ticks else ():
+        changes = ticks.changes if ticks else []
+        self.ever_dead.update(channel for _, dead in changes for channel in dead)
+        for sample, dead in changes if self._prepare else ():
             stretches.append(self._run(block[:, self._samples - before : sample - before]))
             unfinished = self._samples - self._frames * self._timing.hop
             self._start(dead)
@@ -78,7 +84,7 @@ class LiveChannels:
     def _start(self, dead: tuple[int, ...]) -> None:
         self._left_out, self._setup, self.deaf = dead, self._whole, False
         self._live: slice | np.ndarray = slice(None)
-        if dead:
+        if dead and self._prepare:
             live = np.delete(np.arange(len(self._whole.mics)), dead)
             try:
                 self._setup, self._live = self._prepare(self._whole.mics[live]), live

@@ -25,7 +25,12 @@ SMALLER = {
     "simulate": ["--count", "1"],
     "sweep": ["--count", "1"],
     "reproduce": ["profile=smoke", "data.sources=embedded", "test_scenes=2"],
-    "train": ["profile=smoke", "machine.devices=1", "training.epochs=1", "training.scenes_per_epoch=4"],
+    "train": [
+        "profile=smoke",
+        "machine.devices=1",
+        "training.epochs=1",
+        "training.scenes_per_epoch=4",
+    ],
     "fit-array": ["profile=smoke", "training.epochs=1"],
 }
 # These need the network or many minutes. Other tests run them small; here only their options count.
@@ -60,7 +65,9 @@ def files():
 
 
 # The guide to adding a method needs its example's folder, and is run by test_evaluate.py.
-@pytest.mark.parametrize("page", [p for p in PAGES if p.stem != "adding-a-method"], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if p.stem != "adding-a-method"], ids=lambda p: p.stem
+)
 def test_the_commands_of_a_page_run(page, command, files):
     for line in commands(page):
         words, stdin = shlex.split(line, comments=True), None

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from data_modules.corpora.folders import find_part, required
+from data_modules.corpora.labelled import Label, LabelledFile, chosen_takes, event_corpus, wav_files
 from data_modules.corpora.recording import Corpus
-from data_modules.corpora.takes import Label, Take, chosen_takes, event_corpus, wav_files
 from data_modules.errors import InputError, unknown
 from data_modules.events import CLASSES
 from data_modules.tables import split_rows, to_number
@@ -49,7 +49,7 @@ def read_starss(root: Path, year: int, splits: Sequence[str]) -> Corpus:
 
 def _takes(
     root: Path, corpus: str, folds: Mapping[str, Sequence[int]], classes: Sequence[str], split: str
-) -> list[Take]:
+) -> list[LabelledFile]:
     """Only `mic_*` is searched: `foa_*` has the same names and shapes, but is Ambisonics."""
     part = "eval" if split == "eval" else "dev"
     audio, metadata = (find_part(root, corpus, f"{kind}_{part}") for kind in ("mic", "metadata"))
@@ -63,7 +63,9 @@ def _takes(
             )
         if part == "eval" or int(match[1]) in folds[split]:
             beside = metadata / path.relative_to(audio).with_suffix(".csv")
-            takes.append(Take(path.stem, path, (required(tables.get(path.stem, beside)),), labels))
+            takes.append(
+                LabelledFile(path.stem, path, (required(tables.get(path.stem, beside)),), labels)
+            )
     return takes
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from data_modules.corpora.catalogue import CATALOGUE
 from data_modules.errors import InputError
 
+SPLITS = ("train", "val", "test")
+
 _DEPTH = 3
 
 

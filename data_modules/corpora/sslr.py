@@ -12,16 +12,16 @@ import numpy as np
 
 from data_modules.arrays import angles_deg, presets
 from data_modules.corpora.folders import find_part, required
-from data_modules.corpora.pickles import read_pickle
-from data_modules.corpora.recording import Corpus
-from data_modules.corpora.takes import (
+from data_modules.corpora.labelled import (
     Label,
-    Take,
+    LabelledFile,
     chosen_takes,
     event_corpus,
     frame_centres_s,
     wav_files,
 )
+from data_modules.corpora.pickles import read_pickle
+from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
 from data_modules.events import FRAMES_PER_S, SPEECH
 from data_modules.storage import file_stamp
@@ -47,7 +47,7 @@ def read_sslr(root: Path, splits: Sequence[str]) -> Corpus:
     return event_corpus("SSLR", "pepper", splits, takes, [_HUMAN_NOTE] * ("human" in splits))
 
 
-def _takes(root: Path, split: str) -> list[Take]:
+def _takes(root: Path, split: str) -> list[LabelledFile]:
     takes = []
     for part in _FOLDERS[split]:
         folder = find_part(root, "sslr", part)
@@ -59,7 +59,7 @@ def _takes(root: Path, split: str) -> list[Take]:
             shared = [required(find_part(root, "sslr", "misc") / "phone_alignment.npz")]
         for path in wav_files(folder / "audio"):
             files = (required(folder / pattern.format(path.stem)), *shared)
-            takes.append(Take(f"{part}/{path.stem}", path, files, labels))
+            takes.append(LabelledFile(f"{part}/{path.stem}", path, files, labels))
     return takes
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from data_modules.corpora.folders import find_part, required
-from data_modules.corpora.recording import Corpus
-from data_modules.corpora.takes import (
+from data_modules.corpora.labelled import (
     Label,
-    Take,
+    LabelledFile,
     chosen_takes,
     event_corpus,
     frame_centres_s,
     wav_files,
 )
+from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
 from data_modules.events import CLASSES
 from data_modules.tables import split_rows, to_number
@@ -66,12 +66,14 @@ def _sets(root: Path, split: str) -> dict[str, Path]:
     return dict(sorted(sets.items()))
 
 
-def _takes(root: Path, split: str) -> list[Take]:
+def _takes(root: Path, split: str) -> list[LabelledFile]:
     takes = []
     for name, folder in _sets(root, split).items():
         tables = folder.with_name(f"desc_{name.rsplit('/', 1)[-1]}")
         takes += [
-            Take(f"{name}_{path.stem}", path, (required(tables / f"{path.stem}.csv"),), _labels)
+            LabelledFile(
+                f"{name}_{path.stem}", path, (required(tables / f"{path.stem}.csv"),), _labels
+            )
             for path in wav_files(folder)
         ]
     return takes

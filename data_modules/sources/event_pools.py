@@ -30,7 +30,7 @@ def event_pool(sources: Sources, split: str, root: Path) -> tuple[Pool, str]:
 def _found(sources: Sources, split: str, root: Path) -> tuple[list[Clip], str]:
     if sources.folder and (folder := sources.folder / "events").is_dir():
         return _class_folders(folder, split), "events from class folders"
-    if sources.kind != "embedded":
+    if sources.folder:
         try:
             listing = dry.nigens(root, split)
             return [Clip(f"{c}/{path.name}", c, path) for c, path in listing], "NIGENS' events"

@@ -3,19 +3,17 @@
 import hashlib
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from data_modules.audio import AUDIO_SUFFIXES
 from data_modules.corpora import dry
-from data_modules.corpora.folders import MissingCorpus
+from data_modules.corpora.folders import SPLITS, MissingCorpus
 from data_modules.errors import InputError
 from data_modules.sources.clips import CACHED_CLIPS, Clip, Pool
 from data_modules.sources.generated import GENERATORS
 from data_modules.storage import data_root
-
-SPLITS = ("train", "val", "test")
 
 _EMBEDDED = Path(__file__).with_name("embedded")
 _LAYOUT = (
@@ -30,7 +28,7 @@ class Sources:
     speech: dict[str, Pool]  # by split
     noise: dict[str, Pool]
     kind: str = "folder"  # or "embedded", "paper"
-    folder: Path | None = None
+    folder: Path | None = None  # where `events` may be; None if the embedded set was asked for
 
     def describe(self, split: str) -> str:
         speech, noise = self.speech[split], self.noise[split]
@@ -87,7 +85,7 @@ def open_sources(choice: str = "auto", root: str | None = None) -> Sources:
         return _folder(found)
     if found.is_dir() and not any(found.iterdir()):
         raise InputError(f"The data folder '{found}' is empty. {_LAYOUT}")
-    return _embedded()
+    return replace(_embedded(), folder=found)
 
 
 def _embedded() -> Sources:
@@ -123,7 +121,7 @@ def _papers_corpora(root: Path) -> Sources:
         )
     speech, noise = (dict(zip(SPLITS, half, strict=True)) for half in (pools[:3], pools[3:]))
     name = "the paper's corpora: LibriSpeech, TIMIT, MS-SNSD and ESC-50"
-    return Sources(name, speech, noise, "paper")
+    return Sources(name, speech, noise, "paper", root)
 
 
 def _folder(folder: Path) -> Sources:

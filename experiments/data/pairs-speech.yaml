@@ -1,4 +1,4 @@
-# Pairs up to 13 cm apart, in rooms as users have them.
+# Pairs up to 11 cm apart, in rooms as users have them.
 rooms: realistic
 sample_rate: 24000
 duration_s: 1

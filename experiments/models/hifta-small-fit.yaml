@@ -7,6 +7,7 @@ model:
     width: 256
     network: {name: hifta, depth: 3, frame_width: 192, head_size: 16, dropout: 0}
 data:
+  sources: auto
   scenes: {array: pepper, duration_s: 1}
 training:
   start_from: hifta-small

@@ -1,5 +1,6 @@
 # Pair training. 84 clips of four microphones make the 500 or so pairs of the authors' step.
 data:
+  sources: auto
   scenes: {duration_s: 1}
 training:
   epochs: 50

@@ -1,5 +1,6 @@
 # Geometry-aware training, on Pepper's array. A beamwidth of 2.385 degrees is exp(-d² / 0.005).
 data:
+  sources: auto
   scenes: {duration_s: 1}
 training:
   epochs: 25

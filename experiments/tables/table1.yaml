@@ -13,7 +13,7 @@ rows:
   - beamvote
 columns: [sslr]
 headings: {sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
-measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
+published_measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
 published:
   mlp-gcc: {sslr: [9.65, 81.82, 9.46, 86.35, 10.16, 69.74]}
   gcc-phat-sm: {sslr: [7.41, 83.02, 6.88, 88.08, 8.84, 69.59]}

@@ -4,7 +4,7 @@ settings: [data.sources=auto]
 rows: [hifta-sslr, hifta-sslr-dcase, hifta]
 columns: [sslr]
 headings: {sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
-measures: [mae_deg, acc_percent, precision_percent, recall_percent]
+published_measures: [mae_deg, acc_percent, precision_percent, recall_percent]
 published:
   hifta-sslr: {sslr: [3.53, 91.27, 85.51, 86.45]}
   hifta-sslr-dcase: {sslr: [2.97, 93.63, 87.84, 88.94]}

@@ -11,7 +11,7 @@ rows:
   - beamvote
 columns: [planar-measured]
 headings: {planar-measured: measured responses, sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
-measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
+published_measures: [mae_deg, acc_percent, mae_1_deg, acc_1_percent, mae_2_deg, acc_2_percent]
 published:
   music: {planar-measured: [11.68, 78.02, 6.74, 79.61, 13.99, 77.27]}
   mlp-gcc-planar: {planar-measured: [18.49, 63.08, 17.87, 64.95, 18.80, 62.14]}

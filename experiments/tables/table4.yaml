@@ -6,7 +6,7 @@ groups:
   depths: [hifta-seld-depth-1, hifta-seld-depth-3, hifta-seld, hifta-seld-depth-7, hifta-seld-depth-9]
 columns: [events-measured]
 headings: {events-measured: measured responses, sslr: SSLR, dcase2021: DCASE2021, tut-ca: TUT-CA}
-measures: [er, f_percent, le_deg, lr_percent, seld]
+published_measures: [er, f_percent, le_deg, lr_percent, seld]
 published:
   seldnet: {events-measured: [0.67, 47.92, 28.77, 66.21, 0.42]}
   deepgcc-seld: {events-measured: [0.89, 18.88, 18.57, 19.18, 0.65]}

@@ -9,6 +9,7 @@ import numpy as np
 
 from ssl_bench.bench.scoring import Score
 from ssl_bench.metrics import bootstrap_interval
+from ssl_bench.models.pairs.fitted import FittedToArray
 from ssl_bench.training.runs import Run
 
 BARELY_TRAINED_SCENES = 10_000
@@ -89,7 +90,11 @@ class Row:
             return "no training"
         scenes, earlier = self.training_scenes, self.about.get("earlier_scenes")
         counts = f"{earlier:,} + {scenes - earlier:,}" if earlier else f"{scenes:,}"
-        return f"{counts} scenes" + ", barely trained" * self.barely_trained
+        if self.barely_trained:
+            return f"{counts} scenes, barely trained"
+        fitted = earlier and isinstance(self.run.initial, FittedToArray)
+        brief = fitted and scenes - (earlier or 0) < BARELY_TRAINED_SCENES
+        return f"{counts} scenes" + ", step 2 barely trained" * bool(brief)
 
 
 def training_notes(rows: Sequence[Row]) -> list[str]:

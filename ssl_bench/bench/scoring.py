@@ -2,6 +2,7 @@
 
 import csv
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import numpy as np
 import torch
 
 from data_modules.arrays import Ambiguity, angles_deg, unit_vectors
+from data_modules.channels import named
 from data_modules.corpora.recording import Corpus, Recording
 from data_modules.errors import InputError
 from data_modules.events import Events
@@ -74,16 +76,21 @@ def refusal(localizer: Localizer, corpus: Corpus) -> str | None:
 
 
 def frames_of(localizer: Localizer, recording: Recording, detect: bool = False) -> Iterator[Frames]:
-    """As `localize` makes them; with `detect`, as it does when the count is withheld."""
-    prepare = partial(localizer.setup, unit="m")
+    """Every model gets every channel. `detect` marks the frames that `localize` takes for noise."""
     try:
-        setup = prepare(recording.mics)
+        setup = localizer.setup(recording.mics, "m")
     except InputError as error:
         raise InputError(f"'{recording.name}': {error}") from None
-    stream = LiveChannels(localizer.model, setup, prepare, recording.sample_rate, strict=detect)
+    stream = LiveChannels(localizer.model, setup, None, recording.sample_rate, strict=detect)
     end = np.zeros((len(recording.mics), 0), np.float32)
     for block in chain(recording.blocks(), [end]):
         yield from (stretch.frames for stretch in stream.push(block, last=block is end))
+    if stream.ever_dead:
+        warnings.warn(
+            f"'{recording.name}' is scored although there is no signal on "
+            f"{named(sorted(stream.ever_dead))} for part or all of it.",
+            stacklevel=2,
+        )
 
 
 def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool) -> Score:

@@ -42,7 +42,9 @@ def tally_report(run: TableRun, rows: list[Row], title: str) -> Report:
         for row in rows:
             cell = row.cells[column]
             means = _means(table.kind, cell)
-            published = dict(zip(table.measures, row.published.get(column, []), strict=False))
+            published = dict(
+                zip(table.published_measures, row.published.get(column, []), strict=False)
+            )
             name = [row.label, row.budget, *row.marks, cell.note]
             name += [run.heading(column)] * (len(table.columns) > 1)
             texts = (_text(means.get(key), published.get(key), key) for key in table.measures)

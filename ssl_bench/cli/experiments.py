@@ -51,7 +51,7 @@ def train(
 def fit_array(
     array: Annotated[str, Argument(help="A geometry file, or a preset (see `list`).")],
     overrides: Overrides = None,
-    events: Annotated[bool, Option("--events", help="Also tell ten classes apart.")] = False,
+    events: Annotated[bool, Option("--events", help="Also tell classes of sound apart.")] = False,
     unit: Unit = None,
 ) -> None:
     """Fit the reduced HiFTA to your array on simulated scenes, and print the model's path."""
@@ -65,7 +65,7 @@ def fit_array(
     write_text(path := runs / "arrays" / f"{digest(positions)}.json", f'{{"mics_m": {positions}}}')
     own = [f"model.options.array={positions}", f"data.scenes.array={json.dumps(str(path))}"]
     own += ["model.name=pair-seld", "data.scenes.sounds=events"] * events
-    train("hifta-small-fit", ["data.sources=auto", *own, *(overrides or [])])
+    train("hifta-small-fit", [*own, *(overrides or [])])
 
 
 def evaluate(

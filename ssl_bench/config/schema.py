@@ -237,7 +237,8 @@ class Table:
     name: str = ""
     title: str = ""
     kind: str = "accuracy"  # "cost", whose columns are numbers of channels, or one of MEASURES
-    measures: list[str] = field(default_factory=list)  # to show, of those that its kind has
+    measures: list[str] = field(default_factory=list)  # to show; by default the published ones
+    published_measures: list[str] = field(default_factory=list)  # the order of `published`
     variant: str = "he"  # or "paper": whose definition of the MSLD metrics
     settings: list[str] = field(default_factory=list)  # key=value, under those of the command
     timing_s: float = 3.0  # for each cell of a cost table
@@ -263,7 +264,7 @@ class Table:
         if self.kind not in (kinds := ("accuracy", "cost", *MEASURES)):
             raise unknown("kind of table", self.kind, kinds)
         known = MEASURES.get(self.kind, {})
-        self.measures = self.measures or list(known)
+        self.measures = self.measures or self.published_measures or list(known)
         for measure in set(self.measures) - set(known):
             raise unknown("measure", measure, known)
         if self.variant not in ("he", "paper"):

@@ -25,9 +25,16 @@ _CHANNELS = {
     "gi-doaenet": (2, 32),
     "unet-srp": (2, 32),
     "neural-srp": (2, 12),
-    "hifta-small": (4, 12),
+    "hifta-small": (2, 12),
+    "ipdnet": (2,),
 }
-_FIXED_ARRAYS = {"crnn-4": (4, "respeaker_usb_4mic"), "crnn-12": (12, "nao_benchmark2")}
+_CORPORA = ("locata", "rsl-dev", "realman", "sslr", "tut-ca", "dcase2021", "starss22", "starss23")
+_FIXED_ARRAYS = {
+    **dict.fromkeys(["hifta", "deepgcc", "mlp-gcc", "gcc-phat-sm"], (4, "pepper")),
+    "seldnet": (4, "respeaker_micpairtrain"),
+    "crnn-4": (4, "respeaker_usb_4mic"),
+    "crnn-12": (12, "nao_benchmark2"),
+}
 
 GROUPS: dict[str, list[Case]] = {
     "inference": [
@@ -90,7 +97,7 @@ GROUPS: dict[str, list[Case]] = {
             for name, size in (("gi-doaenet-pm", 16), ("gi-doaenet-pm", 64))
         ),
     ],
-    "breadth": [
+    "models": [
         *(
             Case(
                 f"{name}, {seconds} s of {channels} channels",
@@ -105,6 +112,8 @@ GROUPS: dict[str, list[Case]] = {
             for name, (channels, array) in _FIXED_ARRAYS.items()
             for seconds in (1, 30)
         ),
+    ],
+    "commands": [
         *(
             Case(
                 f"`localize --model {name}` on an hour of 8 channels",
@@ -113,8 +122,10 @@ GROUPS: dict[str, list[Case]] = {
             for name in ("beamvote", "srp-phat")
         ),
         Case("`evaluate beamvote` on 1,000 clips of 1 s", ("commands.evaluate", 1000)),
+        Case("`reproduce table5`, all scored: start-up and reports", ("commands.report",)),
         Case("`ssl-bench --help`", ("commands.help_text",)),
     ],
+    "corpora": [Case(f"Reading a minute of {name}", ("corpora.read", name)) for name in _CORPORA],
 }
 
 DEFAULT_GROUPS = ("inference", "simulation")

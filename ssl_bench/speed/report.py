@@ -16,7 +16,7 @@ def run_cases(groups: Sequence[str], one_thread: bool, budget_s: float) -> list[
     """A record for each case and number of threads."""
     for group in set(groups) - GROUPS.keys():
         raise unknown("group", group, GROUPS)
-    if "gpu" in groups and not measure(("training.gpu_count",), 1, 0).seconds:
+    if "gpu" in groups and isinstance(measure(("training.require_gpu",), 1, 0), str):
         raise InputError("PyTorch sees no GPU here. Leave out the group gpu.")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     jobs = [
@@ -33,6 +33,9 @@ def _record(case: Case, threads: int, timed: Any) -> dict[str, Any]:
     absent = bool(case.needs) and find_spec(case.needs) is None
     ours = timed(case.ours, threads)
     theirs = timed(case.against, threads) if case.against and not absent else None
+    for outcome in (ours, theirs):
+        if isinstance(outcome, str):
+            return {"work": case.title, "threads": threads, "note": outcome}
     return {
         "work": case.title,
         "threads": threads,
@@ -57,6 +60,9 @@ def markdown(records: Sequence[dict[str, Any]]) -> str:
 
     rows = [["Work", "Threads", "Ours", "Against", "Ratio", "Goal"], ["---"] * 6]
     for each in records:
+        if "note" in each:
+            rows.append([each["work"], str(each["threads"]), each["note"], "", "", ""])
+            continue
         against, ratio, goal = each["against"], each["ratio"], each["goal"]
         if ratio and against != "real time":
             against += f": {cost(each['against_ms'], each['against_peak_mb'])}"

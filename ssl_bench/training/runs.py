@@ -96,7 +96,8 @@ class Run:
 
     def inherited(self) -> dict[str, Any]:
         """What is known of the weights that this run is given, or that its chain starts from."""
-        origin = self.given or self.lineage()[0].start
+        first = self.lineage()[0]
+        origin = first.given or first.start
         return about_weights(origin) if isinstance(origin, Path) else {}
 
     def lineage(self) -> list["Run"]:

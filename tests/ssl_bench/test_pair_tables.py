@@ -81,6 +81,12 @@ def test_a_recorded_clip_keeps_its_labels_with_any_four_microphones(tmp_path):
         assert off_by(result.sources[0].azimuth_deg, truth) < 10
 
 
+def test_the_papers_figure_follows_its_measure(command):
+    chosen = ["rows=music", "measures=[acc_percent,recall_percent]"]
+    assert command("reproduce", "table3", "profile=smoke", *chosen).status == 0
+    assert [line["paper"] for line in records("table3")] == ["78.02", ""]
+
+
 def test_table_3_takes_a_users_measured_responses(command):
     mics, lines = load_array("planar8_micpairtrain"), ["audio,array,azimuth_deg"]
     for azimuth in (20, 130, 250):
@@ -108,6 +114,9 @@ def test_events_come_from_class_folders_then_nigens_then_generators(tmp_path):
     assert "generated" in classes()[1] and not classes()[0] & classes("test")[0]
     event_corpora.make_nigens(tmp_path)
     assert "NIGENS" in classes()[1]
+    event_corpora.make_nigens(alone := tmp_path / "no-speech-here")
+    assert "NIGENS" in event_pool(open_sources("auto", str(alone)), "val", alone)[1]
+    assert "NIGENS" not in event_pool(open_sources("embedded"), "val", alone)[1]
     for number in range(5):
         write_audio(tmp_path / f"events/Dog/{number}.wav", speech(1))
     assert [len(classes(split)[0]) for split in ("train", "val", "test")] == [3, 1, 1]

@@ -45,10 +45,20 @@ def test_a_live_stream_moves_to_a_cached_graph_and_gives_the_same(monkeypatch):
         later.stream(16_000, mics).push(audio[:, :512])
         assert later.setup(mics).engine._graphs[1].ready == cached
 
+    calls, hooked = [], ssl_bench.load("beamvote")
+    hooked.model.head.register_forward_hook(lambda *_: calls.append(1))
+    list(map(hooked.stream(16_000, SOLID).push, np.split(audio[:, :1024], 4, 1)))
+    assert len(calls) == 3
+
     before = localizer.stream(16_000, SOLID).push(audio[:, :512]).spectrum
     with torch.no_grad():
         localizer.model.head.bias += 1
     assert (localizer.stream(16_000, SOLID).push(audio[:, :512]).spectrum > 2 * before).mean() > 0.9
+
+    (graph,) = Path("user-cache").rglob("*.onnx")
+    graph.write_bytes(b"")
+    assert len(ssl_bench.load("beamvote").stream(16_000, SOLID).push(audio[:, :512]).times_s) == 1
+    assert not graph.exists()
 
 
 def test_the_benchmark_compares_with_the_peers_that_are_installed(command, monkeypatch):
@@ -56,11 +66,13 @@ def test_the_benchmark_compares_with_the_peers_that_are_installed(command, monke
     few = [
         cases.Case("A", work, ("inference.real_time",), "real time", 1e9),
         cases.Case("B", work, ("simulation.gpurir",), "a peer", 2, needs="not_installed"),
+        cases.Case("C", ("corpora.read", "locata")),
     ]
     monkeypatch.setitem(cases.GROUPS, "few", few)
     outcome = command("benchmark", "few", "--one-thread", "--seconds", "0", "--json")
-    first, second = found = list(map(json.loads, outcome.out.splitlines()))
+    first, second, third = found = list(map(json.loads, outcome.out.splitlines()))
     assert first["ratio"] == pytest.approx(1000 / first["ms"]) and first["peak_mb"] > 100
     assert (second["ratio"], second["against"]) == (None, "a peer: not installed")
+    assert third["note"] == "not found"
     assert "missed" in report.markdown(found) and "PyTorch" in report.markdown(found)
     assert "Did you mean 'inference'" in command("benchmark", "inferense").err

@@ -1,27 +1,45 @@
 """Whole processes. This module stays light, since a child's peak memory starts at its parent's."""
 
 import atexit
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import soundfile
 
+from ssl_bench.speed.measure import Measurement, megabytes
+
 _SCENE = ["data.sources=embedded", "data.scenes.channels=[8]", "data.scenes.talkers=[2]"]
 
 
 def _python(*arguments: Any) -> Callable[[], Any]:
     command = [sys.executable, *map(str, arguments)]
-    return lambda: subprocess.run(command, check=True, capture_output=True)
+
+    def call() -> Measurement:
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            sys.exit(1)  # the command has said why
+        return Measurement(time.perf_counter() - start, megabytes(usage.ru_maxrss))
+
+    return call
+
+
+def _scratch() -> Path:
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    return folder
 
 
 def _simulated(*settings: Any) -> Path:
-    folder = Path(tempfile.mkdtemp())
-    atexit.register(shutil.rmtree, folder)
+    folder = _scratch()
     _python("-m", "ssl_bench", "simulate", *_SCENE, *settings, "--output", folder)()
     return folder
 
@@ -43,6 +61,14 @@ def localize(name: str, seconds: int) -> Callable[[], Any]:
             file.write(audio)
     options = "--array", folder / "00000.array.csv", "--model", name
     return _python("-m", "ssl_bench", "localize", folder / "take.wav", *options)
+
+
+def report() -> Callable[[], Any]:
+    """Everything is scored already, so this is start-up, the figures and the four files."""
+    settings = "rows=ours", "test_scenes=9", "data.sources=embedded", f"runs={_scratch()}"
+    call = _python("-m", "ssl_bench", "reproduce", "table5", *settings)
+    call()
+    return call
 
 
 def evaluate(count: int) -> Callable[[], Any]:

@@ -18,7 +18,7 @@ _BLOCK = 128
 
 def scene(channels: int, seconds: float, array: str = "") -> tuple[np.ndarray, np.ndarray]:
     """Audio and microphones: the same 4 s of two talkers, cut or repeated."""
-    array = array or ("dynamic" if 4 <= channels <= 12 else "varied")
+    array = array or ("dynamic" if channels <= 12 else "varied")
     settings = SceneSettings(array=array, channels=[channels], talkers=[2], turn_s=(4, 4))
     example = SceneSet(settings, open_sources("embedded"), "test").example(0)
     audio = np.tile(example.audio, int(seconds // 4) + 1)[:, : round(seconds * SAMPLE_RATE)]

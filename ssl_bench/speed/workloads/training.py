@@ -47,8 +47,8 @@ def step(precision: str, compiled: int) -> Callable[[], Any]:
     return call
 
 
-def gpu_count() -> Callable[[], float]:
-    return lambda: float(torch.cuda.device_count())
+def require_gpu() -> Callable[[], Any]:
+    return torch.cuda.init
 
 
 class _Stopwatch(lightning.Callback):

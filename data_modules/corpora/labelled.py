@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from data_modules.arrays import load_array
-from data_modules.corpora.folders import MissingCorpus
+from data_modules.corpora.folders import SPLITS, MissingCorpus
 from data_modules.corpora.recording import AudioFiles, Corpus, Recording
 from data_modules.errors import InputError, unknown
 from data_modules.events import FRAMES_PER_S, Events
 from data_modules.storage import file_stamp
-
-SPLITS = ("train", "val", "test")
 
 _HELD_OUT_ONE_IN = 20
 
@@ -30,7 +28,7 @@ class Label(NamedTuple):
     elevation_deg: float
 
 
-class Take(NamedTuple):
+class LabelledFile(NamedTuple):
     """A recording whose files have not been opened."""
 
     name: str
@@ -40,8 +38,11 @@ class Take(NamedTuple):
 
 
 def chosen_takes(
-    corpus: str, splits: Sequence[str], known: Sequence[str], find: Callable[[str], list[Take]]
-) -> list[Take]:
+    corpus: str,
+    splits: Sequence[str],
+    known: Sequence[str],
+    find: Callable[[str], list[LabelledFile]],
+) -> list[LabelledFile]:
     """The takes of `splits`. `find` lists each `known` one; any other "val" comes from "train"."""
     offered = {*SPLITS, *known}
     for split in splits:
@@ -64,7 +65,11 @@ def chosen_takes(
 
 
 def event_corpus(
-    title: str, array: str, splits: Sequence[str], takes: list[Take], notes: Sequence[str] = ()
+    title: str,
+    array: str,
+    splits: Sequence[str],
+    takes: list[LabelledFile],
+    notes: Sequence[str] = (),
 ) -> Corpus:
     """No file is opened until its recording is asked for."""
     files = dict.fromkeys(path for take in takes for path in (take.audio, *take.label_files))
@@ -84,17 +89,17 @@ def frame_centres_s(frames: int) -> np.ndarray:
     return (np.arange(frames) + 0.5) / FRAMES_PER_S
 
 
-def _divided(training: list[Take]) -> dict[str, list[Take]]:
+def _divided(training: list[LabelledFile]) -> dict[str, list[LabelledFile]]:
     """By the last part of the name, so that it does not matter what the folders are called."""
     hashes = [zlib.crc32(take.name.rsplit("/", 1)[-1].encode()) for take in training]
     held = {value for value in hashes if value % _HELD_OUT_ONE_IN == 0} or set(sorted(hashes)[:1])
-    parts: dict[str, list[Take]] = {"train": [], "val": []}
+    parts: dict[str, list[LabelledFile]] = {"train": [], "val": []}
     for take, value in zip(training, hashes, strict=True):
         parts["val" if value in held else "train"].append(take)
     return parts
 
 
-def _recording(takes: list[Take], mics: np.ndarray, index: int) -> Recording:
+def _recording(takes: list[LabelledFile], mics: np.ndarray, index: int) -> Recording:
     take = takes[index]
     audio = AudioFiles([take.audio], len(mics))
     return Recording(
@@ -108,7 +113,7 @@ def _recording(takes: list[Take], mics: np.ndarray, index: int) -> Recording:
     )
 
 
-def _events(take: Take, frames: int) -> Events:
+def _events(take: LabelledFile, frames: int) -> Events:
     labels = take.labels(*take.label_files, frames)
     slots = max(Counter(label.frame for label in labels).values(), default=1)
     classes, filled = np.full((slots, frames), -1), [0] * frames
