@@ -44,7 +44,7 @@ class Presence:
         self._waiting = audio[:, count * timing.hop :]
         if not count:
             return np.zeros(0, bool)
-        frames = sliding_window_view(audio, timing.window, 1)[:, :: timing.hop]
+        frames = sliding_window_view(audio, timing.window, 1)[:, :: timing.hop][:, :count]
         levelled = (frames - frames[..., :1]) * self._window  # a constant gives zeros
         spectra = torch.fft.rfft(torch.from_numpy(levelled)).numpy()  # thrice as fast as NumPy's
         size = np.abs(spectra)
@@ -64,7 +64,7 @@ class Presence:
 
         # Unwindowed, so that a buzz's pulses weigh the same wherever they fall in the frame.
         steps = np.square(np.diff(audio), dtype=float).mean(0)
-        power = sliding_window_view(steps, timing.window - 1)[:: timing.hop].mean(1)
+        power = sliding_window_view(steps, timing.window - 1)[:: timing.hop][:count].mean(1)
         level = self._powers.push(np.where(power > 0, power, np.inf)).mean(-1)
         risen = level > 10 ** (_RISE_DB / 10) * self._levels.push(level).min(-1)
         return shows_delay | (persists & risen & np.isfinite(level))

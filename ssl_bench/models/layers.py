@@ -40,8 +40,15 @@ class CausalConv1d(nn.Conv1d):
         super().__init__(inputs, outputs, 3, dilation=dilation, groups=groups)
 
     def forward(self, x: Tensor, state: State) -> Tensor:  # type: ignore[override]
-        dilation = self.dilation[0]
-        image = with_past(x, 2 * dilation, 1, state)[:, None].permute(0, 3, 1, 2)
+        dilation, frames = self.dilation[0], x.shape[1]
+        x = with_past(x, 2 * dilation, 1, state)
+        if torch.compiler.is_exporting():  # tap by tap, which spares ONNX Runtime two transposes
+            apply = torch.matmul if self.groups == 1 else torch.mul
+            taps = (
+                apply(x.narrow(1, k * dilation, frames), self.weight[..., k].T) for k in range(3)
+            )
+            return sum(taps, start=torch.as_tensor(self.bias))
+        image = x[:, None].permute(0, 3, 1, 2)
         # As a 2-D convolution it reads features-last memory as it is, with no copy.
         result = nn.functional.conv2d(
             image, self.weight[:, :, None], self.bias, dilation=(1, dilation), groups=self.groups
