@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from data_modules.errors import InputError, unknown
 from data_modules.takes import Take
 from ssl_bench.inference import Setup
 from ssl_bench.models import SpectrumModel, build_model, model_names
+from ssl_bench.models.base import AZIMUTH_BINS
 from ssl_bench.saved import find_weights, open_weights, shipped_names
 from ssl_bench.streaming import Result, Stream, as_audio, joined
 
@@ -135,12 +138,19 @@ def _blocks(audio: np.ndarray, size: int) -> Iterator[np.ndarray]:
 
 
 def _whole(stream: Stream, blocks: Iterable[np.ndarray]) -> Result:
-    results = [*map(stream.push, blocks), stream.flush()]
+    results, spectrum = (
+        [],
+        bytearray(),
+    )  # which grows in place, where joining pieces would double it
+    for block in chain(blocks, [None]):
+        result = stream.flush() if block is None else stream.push(block)
+        spectrum += result.spectrum.astype(np.float32, copy=False).tobytes()
+        results.append(replace(result, spectrum=np.empty(0)))
     sources = results[-1].sources
     kept = {source.id for source in sources}
     return Result(
         np.concatenate([result.times_s for result in results]),
-        np.concatenate([result.spectrum for result in results]),
+        np.frombuffer(spectrum, np.float32).reshape(-1, AZIMUTH_BINS),
         sources,
         [sighting for result in results for sighting in result.sightings if sighting.id in kept],
         results[-1].ambiguity,

@@ -5,6 +5,7 @@ model:
   options:
     array: pepper
     width: 256
+    offset: -4
     network: {name: hifta, depth: 3, frame_width: 192, head_size: 16, dropout: 0}
 data:
   sources: auto

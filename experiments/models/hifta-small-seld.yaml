@@ -1,4 +1,6 @@
 extends: hifta-small-pepper
 recipe: seld
 label: Reduced HiFTA
-model: {name: pair-seld}
+model:
+  name: pair-seld
+  options: {offset: 0}

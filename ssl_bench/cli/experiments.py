@@ -64,7 +64,7 @@ def fit_array(
     runs = Path(load_experiment(None, overrides or []).runs)
     write_text(path := runs / "arrays" / f"{digest(positions)}.json", f'{{"mics_m": {positions}}}')
     own = [f"model.options.array={positions}", f"data.scenes.array={json.dumps(str(path))}"]
-    own += ["model.name=pair-seld", "data.scenes.sounds=events"] * events
+    own += ["model.name=pair-seld", "model.options.offset=0", "data.scenes.sounds=events"] * events
     train("hifta-small-fit", [*own, *(overrides or [])])
 
 

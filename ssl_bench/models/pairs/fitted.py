@@ -21,10 +21,14 @@ class FittedToArray(SpectrumModel):
         network: dict[str, Any] | None = None,
         width: int = 1000,
         freeze: bool = False,
+        offset: float = 0.0,
     ) -> None:
-        """`freeze` keeps the pair network's weights as step 1 left them."""
+        """`freeze` keeps the pair network's weights as step 1 left them.
+
+        `offset` is added to the outputs. Below 0, a short run need not learn that most are silent.
+        """
         super().__init__()
-        self.fixed_array = load_array(array)
+        self.fixed_array, self.offset = load_array(array), offset
         self.network = build_network(network).requires_grad_(not freeze)
         self.timing, channels = self.network.timing, len(self.fixed_array)
         self.head = nn.Sequential()
@@ -34,7 +38,7 @@ class FittedToArray(SpectrumModel):
 
     def output(self, audio: Tensor) -> Tensor:
         """`[batch, frames, outputs]`, before the activation."""
-        return self.head(self.network(audio).transpose(1, 2).flatten(2))
+        return self.head(self.network(audio).transpose(1, 2).flatten(2)) + self.offset
 
     def starting_weights(self, earlier: SpectrumModel) -> dict[str, Any]:
         """The head comes along only from a model of the same task and array."""
