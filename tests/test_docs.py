@@ -33,8 +33,8 @@ SMALLER = {
     ],
     "fit-array": ["profile=smoke", "training.epochs=1"],
 }
-# These need the network or many minutes. Other tests run them small; here only their options count.
-ONLY_PARSED = re.compile(r"download \w|benchmark|rows=all|scripts/")
+# These need the network, data or many minutes. Here only their options are checked.
+ONLY_PARSED = re.compile(r"download \w|benchmark|rows=all|columns=measured|scripts/")
 
 
 def blocks(page, language):

@@ -71,7 +71,7 @@ def test_a_bad_file_does_not_cost_the_others_their_results(command, take):
         (["simulate", "data.scenes.elevation_deg=[30,150]"], "horizontal plane"),
         (["simulate", "data.scenes.snr_db=[.inf,.inf]"], "finite"),
         (["evaluate", "music", "--data", "nao", "model.options.floor=1"], "does not apply"),
-        (["evaluate", "crnn-4", "--data", "nao"], "ssl-bench train crnn-4"),
+        (["evaluate", "ipdnet", "--data", "nao"], "ssl-bench train ipdnet"),
         (["train", "music"], "nothing to train"),
         (["train", "crnn-4", "model.options.widht=3"], "Did you mean 'width'"),
         (["train", "crnn-4", "model.options.array=pepper"], "one other array"),
@@ -164,7 +164,7 @@ def test_list_shows_the_names(command):
 
 def test_train_prints_weights_that_load(command):
     path = command("train", "beamvote", "profile=smoke").out.strip()
-    assert ssl_bench.checkpoint.read(Path(path))["about"]["scenes"] == 12  # both runs
+    assert ssl_bench.checkpoint.read(Path(path))["about"]["scenes"] == 16  # all three runs
     assert ssl_bench.load(path).localize(np.zeros((4, 512)), 16_000, BOARD).spectrum.shape == (
         1,
         360,

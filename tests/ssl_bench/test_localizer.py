@@ -213,7 +213,7 @@ def test_opening_a_checkpoint_runs_no_code():
     ("name", "cause"),
     [
         ("beamvot", "Did you mean"),
-        ("gi-doaenet", "No weights are shipped"),
+        ("ipdnet", "No weights are shipped"),
         ("x.pt", "no weights at"),
     ],
 )
