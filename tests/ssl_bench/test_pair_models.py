@@ -169,3 +169,12 @@ def test_ipdnets_loss_ignores_which_track_holds_the_talker():
     assert phase_loss(tracks, one_frame((5, 160.0, 10)), mics) > 0.1
     (table,) = build_model("ipdnet", {"width": 2}).prepare(mics)
     assert off_by(3 * ((direct @ table).argmax().item() // 7), 69) == 0
+
+
+def test_a_model_of_whole_seconds_leaves_out_a_channel_that_dies():
+    audio, localizer = talker(SOLID, 40, seconds=3), ssl_bench.load("hifta-small")
+    audio[2, 20_000:] = 0
+    with pytest.warns(UserWarning, match="channel 2"):
+        result = localizer.localize(audio, 16_000, SOLID, sources=1)
+    np.testing.assert_allclose(result.times_s, np.arange(1, 31) / 10)
+    assert result.dead_channels == (2,) and off_by(result.sources[0].azimuth_deg, 40) < 10
