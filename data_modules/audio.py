@@ -1,6 +1,7 @@
 """Reading and resampling audio. Audio is float32 `[channels, samples]`."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,16 @@ def read_blocks(file: soundfile.SoundFile, samples: int) -> Iterator[np.ndarray]
     while (block := read_block(file, samples)).shape[1] == samples:
         yield block
     yield block
+
+
+def read_together(paths: list[Path], samples: int) -> Iterator[np.ndarray]:
+    """The channels of files of one length, in blocks."""
+    with ExitStack() as stack:
+        files = [stack.enter_context(open_audio(path)) for path in paths]
+        for parts in zip(*(read_blocks(file, samples) for file in files), strict=True):
+            if len({part.shape[1] for part in parts}) > 1:
+                raise InputError("One of the files ends early. Copy or export them again.")
+            yield parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def require_rate(sample_rate: float) -> None:

@@ -28,6 +28,7 @@ class ChannelWatch:
         self._strikes, self._calm = np.zeros((2, channels), int)
         self._done = 0
         self.dead: tuple[int, ...] = ()
+        self.ever_dead: set[int] = set()
 
     def push(self, block: np.ndarray) -> Ticks | None:
         """The ticks that `[channels, samples]` completes, if any."""
@@ -65,4 +66,5 @@ class ChannelWatch:
         self._strikes = (self._strikes + low) * (self._calm < _TICKS_TO_RETURN)
         if (dead := tuple(np.flatnonzero(self._strikes >= _TICKS_TO_DIE).tolist())) != self.dead:
             self.dead = dead
+            self.ever_dead.update(dead)
             ticks.changes.append((int(ticks.ends[tick]), dead))

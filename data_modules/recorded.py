@@ -8,7 +8,7 @@ import numpy as np
 import soxr
 from torch.utils.data import default_collate
 
-from data_modules.arrays import Ambiguity, angles_deg, unit_vectors
+from data_modules.arrays import Ambiguity
 from data_modules.corpora.recording import Corpus
 from data_modules.errors import InputError
 from data_modules.events import FRAMES_PER_S, SPEECH, Events
@@ -57,8 +57,8 @@ class ClipSet:
         frames = slice(second * FRAMES_PER_S, (second + 1) * FRAMES_PER_S)
         truth = Truth.of(Events(*(field[:, frames] for field in _events(self, number))))
         mics = recording.mics[kept] - recording.mics[kept].mean(0)
-        vectors = unit_vectors(truth.azimuth_deg, np.nan_to_num(truth.elevation_deg))
-        azimuth, elevation = angles_deg(Ambiguity.of(recording.mics).fold(vectors))
+        ambiguity = Ambiguity.of(recording.mics)
+        azimuth, elevation = ambiguity.fold_angles(truth.azimuth_deg, truth.elevation_deg)
         return Example(
             np.ascontiguousarray(audio),
             mics.astype(np.float32),

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
-from data_modules.audio import open_audio, read_blocks
+from data_modules.audio import open_audio, read_together
 from data_modules.errors import InputError
 
 _BLOCK_VALUES = 2**23  # bounds the memory of a block, whatever the rate and channels
@@ -41,12 +40,7 @@ class Take:
     def blocks(self, seconds: float) -> Iterator[np.ndarray]:
         """`[channels, samples]`, each at most this long."""
         samples = min(round(seconds * self.sample_rate), _BLOCK_VALUES // self.channels)
-        with ExitStack() as stack:
-            files = [stack.enter_context(open_audio(path)) for path in self.paths]
-            for parts in zip(*(read_blocks(file, samples) for file in files), strict=False):
-                if len({part.shape[1] for part in parts}) > 1:
-                    raise InputError("One of the files ends early. Copy or export them again.")
-                yield parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return read_together(self.paths, samples)
 
 
 def group_files(paths: list[Path]) -> list[list[Path]]:

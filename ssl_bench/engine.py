@@ -50,7 +50,7 @@ class Engine:
             return graph.run(torch.view_as_real(spectra).numpy(), past)
         start = time.perf_counter()
         result = self._in_pytorch(audio, past)
-        if self._graphs_allowed and (size == 1 or self._model.graph_is_faster):
+        if self._wants_graph(size):
             before = self._spent_s[size]
             self._spent_s[size] = spent = before + time.perf_counter() - start
             if spent // _LOOK_AFTER_S > before // _LOOK_AFTER_S:
@@ -60,8 +60,11 @@ class Engine:
     def wait_for_graph(self, frames: int, channels: int) -> None:
         """Have calls of this many frames run the faster way from now on."""
         size = self._graph_size(frames)
-        if self._graphs_allowed and (size == 1 or self._model.graph_is_faster):
+        if self._wants_graph(size):
             self._graph(size, channels).fetch(build=True, wait=True)
+
+    def _wants_graph(self, size: int) -> bool:
+        return self._graphs_allowed and (size == 1 or self._model.graph_is_faster)
 
     def _graph_size(self, frames: int) -> int:
         return 1 if frames <= _FEW_FRAMES else frames

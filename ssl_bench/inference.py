@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import soxr
 import torch
 
 from data_modules.arrays import Ambiguity
@@ -49,12 +48,10 @@ NO_FRAMES = Frames(np.zeros(0), np.zeros((0, AZIMUTH_BINS), np.float32), np.zero
 
 
 class FrameStream:
-    """Runs a model, in evaluation mode, over audio at any rate."""
+    """Runs a model, in evaluation mode, over audio at the model's own rate."""
 
-    def __init__(self, model: SpectrumModel, setup: Setup, sample_rate: float) -> None:
-        self._timing, self._setup, self._resampler = model.timing, setup, None
-        if sample_rate != (own_rate := model.timing.sample_rate):
-            self._resampler = soxr.ResampleStream(sample_rate, own_rate, len(setup.mics))
+    def __init__(self, model: SpectrumModel, setup: Setup) -> None:
+        self._timing, self._setup = model.timing, setup
         most, block = min(_FRAMES_AT_ONCE, _SAMPLES_AT_ONCE // model.timing.hop), model.timing.block
         self._at_once = max(most // block, 1) * block
         self._waiting = np.zeros((len(setup.mics), 0), np.float32)
@@ -65,8 +62,6 @@ class FrameStream:
     def push(self, block: np.ndarray, last: bool = False) -> Frames:
         """The frames that `[channels, samples]` completes."""
         timing = self._timing
-        if self._resampler:
-            block = self._resampler.resample_chunk(np.ascontiguousarray(block.T), last).T
         audio = np.concatenate([self._waiting, block], 1)
         begun = -(-audio.shape[1] // timing.hop)
         if last and timing.pads_end:

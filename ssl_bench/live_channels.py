@@ -42,12 +42,11 @@ class LiveChannels:
         self._resampler = None
         if sample_rate != (own_rate := model.timing.sample_rate):
             self._resampler = soxr.ResampleStream(sample_rate, own_rate, channels)
-        self._watch = ChannelWatch(channels, own_rate)
+        self.watch = ChannelWatch(channels, own_rate)
         self._recent = np.zeros((channels, 0), np.float32)  # enough to start the next frames
         self._samples = self._frames = 0
         self._ends, self._trusted = np.zeros(1), np.ones(1, bool)  # of the ticks still needed
         self._copied_ticks = 0
-        self.ever_dead: set[int] = set()
         self._start(())
 
     @property
@@ -58,10 +57,8 @@ class LiveChannels:
     def push(self, block: np.ndarray, last: bool) -> list[Stretch]:
         if self._resampler:
             block = self._resampler.resample_chunk(np.ascontiguousarray(block.T), last).T
-        ticks, before, stretches = self._watch.push(block), self._samples, []
-        changes = ticks.changes if ticks else []
-        self.ever_dead.update(channel for _, dead in changes for channel in dead)
-        for sample, dead in changes if self._prepare else ():
+        ticks, before, stretches = self.watch.push(block), self._samples, []
+        for sample, dead in ticks.changes if ticks and self._prepare else ():
             stretches.append(self._run(block[:, self._samples - before : sample - before]))
             unfinished = self._samples - self._frames * self._timing.hop
             self._start(dead)
@@ -90,7 +87,7 @@ class LiveChannels:
                 self._setup, self._live = self._prepare(self._whole.mics[live]), live
             except InputError:  # one microphone or a vertical line is left, or the model is fixed
                 self.deaf = True
-        self._stream = FrameStream(self._model, self._setup, self._timing.sample_rate)
+        self._stream = FrameStream(self._model, self._setup)
         gated = self._strict and not self._model.ignores_noise
         self._presence = Presence(self._timing, len(self._setup.mics)) if gated else None
 

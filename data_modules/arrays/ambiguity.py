@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from data_modules.arrays.directions import angles_deg
+from data_modules.arrays.directions import angles_deg, unit_vectors
 from data_modules.errors import InputError
 
 _FLAT_M = 0.001
@@ -71,6 +71,12 @@ class Ambiguity:
     def fold(self, directions: np.ndarray) -> np.ndarray:
         """Mirror `[..., 3]` vectors to the reported side."""
         return directions - 2 * np.minimum(directions @ self.normal, 0)[..., None] * self.normal
+
+    def fold_angles(
+        self, azimuth_deg: np.ndarray, elevation_deg: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Azimuths and elevations on the reported side. An unknown elevation counts as level."""
+        return angles_deg(self.fold(unit_vectors(azimuth_deg, np.nan_to_num(elevation_deg))))
 
 
 def _towards_reported_side(normal: np.ndarray) -> np.ndarray:

@@ -1,14 +1,13 @@
 """Labelled audio that is read only when it is used."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from data_modules.audio import SAMPLE_RATE, open_audio, read_block, read_blocks, require_finite
+from data_modules.audio import SAMPLE_RATE, open_audio, read_block, read_together, require_finite
 from data_modules.errors import InputError
 from data_modules.events import Events
 from data_modules.example import DIRECTION_STEP, Truth
@@ -71,14 +70,9 @@ class AudioFiles:
         self.duration_s = self.length / self.sample_rate
 
     def blocks(self) -> Iterator[np.ndarray]:
-        with ExitStack() as stack:
-            files = [stack.enter_context(open_audio(path)) for path in self.paths]
-            for parts in zip(
-                *(read_blocks(file, _BLOCK_S * self.sample_rate) for file in files), strict=True
-            ):
-                block = np.concatenate(parts)
-                require_finite(block, f"'{self.paths[0]}'")
-                yield block
+        for block in read_together(self.paths, _BLOCK_S * self.sample_rate):
+            require_finite(block, f"'{self.paths[0]}'")
+            yield block
 
     def excerpt(self, start_s: float, duration_s: float) -> np.ndarray:
         """`[channels, samples]` at the file's own rate, by seeking. Past the end it is silent."""

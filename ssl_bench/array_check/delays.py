@@ -32,12 +32,11 @@ def measure(blocks: Iterable[np.ndarray], sample_rate: int, reach_m: np.ndarray)
     channels, window = len(reach_m), 2 * round(_WINDOW_S * sample_rate / 2)
     hertz = np.fft.rfftfreq(window, 1 / sample_rate)
     band = slice(*np.searchsorted(hertz, [_BAND_HZ[0], min(_BAND_HZ[1], 0.45 * sample_rate)]))
-    watch, dead = ChannelWatch(channels, sample_rate), set[int]()
+    watch = ChannelWatch(channels, sample_rate)
     products = np.zeros((channels, channels))
     cross = np.zeros((len(hertz[band]), channels, channels), complex)
     for block in blocks:
-        ticks = watch.push(block)
-        dead.update(*(now for _, now in (ticks.changes if ticks else ())))
+        watch.push(block)
         steps = np.diff(block.astype(float))  # free of any offset
         products += steps @ steps.T
         if steps.shape[1] >= window:
@@ -47,7 +46,7 @@ def measure(blocks: Iterable[np.ndarray], sample_rate: int, reach_m: np.ndarray)
             cross += spectra @ spectra.conj().transpose(0, 2, 1)
 
     scale = np.sqrt(products.diagonal())
-    dead.update(np.flatnonzero(scale == 0).tolist())
+    dead = watch.ever_dead.union(np.flatnonzero(scale == 0).tolist())
     copied = np.abs(products) > _COPY * np.outer(scale, scale)
     level = np.sqrt(np.einsum("fii->fi", cross).real) + 1e-30
     coherence = np.zeros((channels, channels, band.stop), complex)

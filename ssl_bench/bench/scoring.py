@@ -85,10 +85,10 @@ def frames_of(localizer: Localizer, recording: Recording, detect: bool = False) 
     end = np.zeros((len(recording.mics), 0), np.float32)
     for block in chain(recording.blocks(), [end]):
         yield from (stretch.frames for stretch in stream.push(block, last=block is end))
-    if stream.ever_dead:
+    if stream.watch.ever_dead:
         warnings.warn(
             f"'{recording.name}' is scored although there is no signal on "
-            f"{named(sorted(stream.ever_dead))} for part or all of it.",
+            f"{named(sorted(stream.watch.ever_dead))} for part or all of it.",
             stacklevel=2,
         )
 
@@ -110,11 +110,11 @@ def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool
         truth = Truth.of(truth)
     if isinstance(truth, Truth):
         truth = truth._replace(
-            azimuth_deg=_folded(ambiguity, truth.azimuth_deg, truth.elevation_deg)
+            azimuth_deg=ambiguity.fold_angles(truth.azimuth_deg, truth.elevation_deg)[0]
         )
         errors, talkers = frame_errors(spectrum, times_s, truth, picker), _mean_azimuths(truth)
     else:
-        talkers = _folded(ambiguity, *map(np.array, truth)).tolist()
+        talkers = ambiguity.fold_angles(*map(np.array, truth))[0].tolist()
         peaks = pick_peaks(spectrum.mean(0, keepdims=True), len(talkers), picker)
         errors = torch.tensor(matched_error_deg(np.array([talkers]), peaks) if talkers else [])
 
@@ -134,10 +134,6 @@ def _score(localizer: Localizer, recording: Recording, picker: str, detect: bool
     sources = [source.azimuth_deg for source in tracker.sources()]
     found = talkers_found(talkers, sources)
     return score._replace(found=found, phantoms=len(sources) - found)
-
-
-def _folded(ambiguity: Ambiguity, azimuth_deg: np.ndarray, elevation_deg: np.ndarray) -> np.ndarray:
-    return angles_deg(ambiguity.fold(unit_vectors(azimuth_deg, np.nan_to_num(elevation_deg))))[0]
 
 
 def _mean_azimuths(truth: Truth) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from data_modules.arrays import Ambiguity, angles_deg, unit_vectors
+from data_modules.arrays import Ambiguity
 from data_modules.corpora.recording import ClipTruth, Recording
 from data_modules.errors import InputError
 from data_modules.events import FRAMES_PER_S, SELD_CLASSES, Events
@@ -34,8 +34,9 @@ def _reference(recording: Recording) -> Events:
     if isinstance(truth, ClipTruth):
         raise InputError("This table needs labels for each frame, which a manifest does not have.")
     events = truth.events() if isinstance(truth, Truth) else truth
-    angles = (np.nan_to_num(angle) for angle in events[1:])
-    azimuth, elevation = angles_deg(Ambiguity.of(recording.mics).fold(unit_vectors(*angles)))
+    azimuth, elevation = Ambiguity.of(recording.mics).fold_angles(
+        np.nan_to_num(events.azimuth_deg), events.elevation_deg
+    )
     return Events(events.classes, azimuth, elevation + 0 * events.elevation_deg)
 
 
