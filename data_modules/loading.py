@@ -1,5 +1,6 @@
 """The DataModule that every method shares: simulated scenes, recorded clips, or any mix."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +53,19 @@ class Batches(Dataset[Batch]):
         return chosen.batch(indices, epoch, int(rng.choice(chosen.channels)))
 
 
+class _WhileThereIsTime:
+    """A sampler of unknown length, which gives each epoch at least one batch."""
+
+    def __init__(self, keys: list[Any], has_time: Callable[[int], bool]) -> None:
+        self._keys, self._has_time = keys, has_time
+
+    def __iter__(self) -> Iterator[Any]:
+        for training, epoch, indices in self._keys:
+            yield training, epoch, indices
+            if not self._has_time(epoch):
+                return
+
+
 def finished(batch: Batch) -> Example:
     """Scenes are mixed where the model is, which leaves the workers a third of the work."""
     return mix(batch) if isinstance(batch, Unmixed) else batch
@@ -68,8 +82,12 @@ class DataModule(lightning.LightningDataModule):
         batch_size: int,
         seed: int = 0,
         workers: int = 0,
+        has_time: Callable[[int], bool] | None = None,
     ) -> None:
-        """`batch_size` counts the scenes of all ranks together, which share it equally."""
+        """`batch_size` counts the scenes of all ranks together, which share it equally.
+
+        An epoch ends early once `has_time(epoch)` is false.
+        """
         super().__init__()
         sets = [s for phase in phases for s in (phase.validation, *dict(phase.training))]
         if workers and any(
@@ -79,6 +97,7 @@ class DataModule(lightning.LightningDataModule):
         self._batches = Batches(phases, seed, batch_size)
         self.scenes_per_epoch, self.validation_scenes = scenes_per_epoch, validation_scenes
         self.batch_size, self.seed, self.workers = batch_size, seed, workers
+        self._has_time = has_time
         self._loaders: dict[bool, tuple[DataLoader[Batch], list[Any]]] = {}
 
     def train_dataloader(self) -> DataLoader[Batch]:
@@ -111,10 +130,11 @@ class DataModule(lightning.LightningDataModule):
     def _loader(self, training: bool, epoch: int, batches: list[list[int]]) -> DataLoader[Batch]:
         if training not in self._loaders:
             workers, keys = self.workers if training else min(self.workers, 2), list[Any]()
+            has_time = self._has_time if training else None
             loader = DataLoader(
                 self._batches,
                 batch_size=None,
-                sampler=keys,
+                sampler=_WhileThereIsTime(keys, has_time) if has_time else keys,
                 collate_fn=_small_parts_as_arrays,
                 num_workers=workers,
                 prefetch_factor=4 if workers else None,

@@ -76,6 +76,7 @@ class Loss:
 class Training:
     epochs: int = 300
     scenes_per_epoch: int = 28_000
+    core_hours: float | None = None  # a budget, whose equal shares end the epochs early
     validation_scenes: int = 2000
     batch_size: int = 16  # of all processes together
     stages: list[Stage] = field(default_factory=_table_2)
@@ -105,6 +106,8 @@ class Training:
                 raise InputError(f"training.{name} must be at least 1.")
         if min(self.warmup_steps, self.decay_share, self.clip_norm) < 0:
             raise InputError("training.warmup_steps, decay_share and clip_norm cannot be negative.")
+        if self.core_hours is not None and not (self.core_hours > 0 and self.keep == "last"):
+            raise InputError("training.core_hours must be positive, and needs training.keep=last.")
         if not self.first_beamwidths_deg:
             raise InputError("training.first_beamwidths_deg needs one for each supervised output.")
         if self.scenes_per_epoch < self.batch_size:
@@ -134,8 +137,12 @@ class Training:
         return self.scenes_per_epoch // self.batch_size
 
     @property
+    def steps(self) -> int:
+        return self.epochs * self.steps_per_epoch
+
+    @property
     def scenes(self) -> int:
-        return self.epochs * self.steps_per_epoch * self.batch_size
+        return self.steps * self.batch_size
 
     def stage_index(self, epoch: int) -> int:
         return sum(start <= epoch for start in self.stage_starts[: len(self.stages)]) - 1
@@ -201,6 +208,13 @@ class Experiment:
         processes, recipe = self.machine.devices * self.machine.nodes, self.training
         if min(self.machine.devices, self.machine.nodes) < 1:
             raise InputError("machine.devices and machine.nodes are counts, from 1.")
+        if recipe.core_hours and (
+            processes > 1 or self.machine.workers or self.machine.device != "cpu"
+        ):
+            raise InputError(
+                f"{self.name} has a budget in core-hours, which is counted on one CPU process. "
+                "Pass machine.accelerator=cpu machine.devices=1 machine.nodes=1 machine.workers=0."
+            )
         if recipe.batch_size % processes or recipe.validation_scenes < processes:
             raise InputError(
                 f"{self.name} has batches of {recipe.batch_size} and {recipe.validation_scenes} "

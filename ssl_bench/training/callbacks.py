@@ -11,6 +11,7 @@ from lightning.pytorch.plugins.io import TorchCheckpointIO
 from ssl_bench import checkpoint
 from ssl_bench.config import Experiment
 from ssl_bench.progress import Bar, console
+from ssl_bench.training.budget import CoreClock
 
 
 class AtomicCheckpoints(TorchCheckpointIO):
@@ -24,9 +25,11 @@ class AtomicCheckpoints(TorchCheckpointIO):
 class KeepModel(Callback):
     """Writes the chosen epoch's model, and makes the resumable checkpoint a saved model too."""
 
-    def __init__(self, experiment: Experiment, path: Path, about: dict[str, Any]) -> None:
+    def __init__(
+        self, experiment: Experiment, path: Path, about: dict[str, Any], clock: CoreClock | None
+    ) -> None:
         """`about["scenes"]` counts what the starting weights had already seen."""
-        self.experiment, self.path, self.about = experiment, path, about
+        self.experiment, self.path, self.about, self._clock = experiment, path, about, clock
         self.best, self.seconds, self._since = math.inf, 0.0, 0.0
 
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
@@ -42,19 +45,20 @@ class KeepModel(Callback):
         if final and (recipe.keep == "last" or not error >= self.best):
             self.best = error
             if trainer.is_global_zero:
-                checkpoint.write(self._describe(trainer, module, recipe.scenes), self.path)
+                steps = trainer.global_step if self._clock else recipe.steps
+                checkpoint.write(self._describe(trainer, module, steps), self.path)
 
     def on_save_checkpoint(self, trainer: Trainer, module: Any, contents: dict[str, Any]) -> None:
-        seen = trainer.global_step * self.experiment.training.batch_size
-        contents.update(self._describe(trainer, module, seen))
+        contents.update(self._describe(trainer, module, trainer.global_step))
 
-    def _describe(self, trainer: Trainer, module: Any, scenes: int) -> dict[str, Any]:
+    def _describe(self, trainer: Trainer, module: Any, steps: int) -> dict[str, Any]:
         """A chosen epoch's budget is the whole run's, since all of it went into the choice."""
         model = self.experiment.model
         about = {
             **self.about,
-            "scenes": self.about["scenes"] + scenes,
+            "scenes": self.about["scenes"] + steps * self.experiment.training.batch_size,
             "hours": self.seconds / 3600,
+            **({"core_hours": self._clock.hours} if self._clock else {}),
             "epoch": trainer.current_epoch,
             "scores": {
                 key: float(value)
@@ -74,18 +78,25 @@ class KeepModel(Callback):
 class ShowProgress(Callback):
     """One bar for the whole run, and a line for each epoch."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self.name, self.recipe = experiment.name, experiment.training
+    def __init__(self, experiment: Experiment, clock: CoreClock | None) -> None:
+        self.name, self.recipe, self._clock = experiment.name, experiment.training, clock
         self._bar: Bar | None = None
 
     def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
         if trainer.is_global_zero:
-            steps = self.recipe.epochs * self.recipe.steps_per_epoch
-            self._bar = Bar(f"Training {self.name}", steps, trainer.global_step)
+            self._done, total = self._position(trainer)
+            self._bar = Bar(f"Training {self.name}", total, self._done)
 
-    def on_train_batch_end(self, *_: Any, **__: Any) -> None:
+    def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
         if self._bar:
-            self._bar.advance()
+            before, (self._done, _total) = self._done, self._position(trainer)
+            self._bar.advance(self._done - before)
+
+    def _position(self, trainer: Trainer) -> tuple[int, int]:
+        """So many of so many steps, or thousandths of a budget."""
+        if self._clock:
+            return int(1000 * self._clock.spent), 1000
+        return trainer.global_step, self.recipe.steps
 
     def on_train_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
         found = trainer.callback_metrics

@@ -20,11 +20,15 @@ def announce_cost(runs: list[Run]) -> None:
     console.print("Estimating the cost of training, without validation and scoring:")
     total_h = 0.0
     for run in runs:
-        scenes = run.experiment.training.scenes
-        machine = run.experiment.machine
-        hours = scenes * _seconds_per_scene(run) / (machine.devices * machine.nodes) / 3600
+        recipe, machine = run.experiment.training, run.experiment.machine
+        if hours := recipe.core_hours:
+            cost = f"{hours:g} hours on one core"
+        else:
+            processes = machine.devices * machine.nodes
+            hours = recipe.scenes * _seconds_per_scene(run) / processes / 3600
+            cost = f"{recipe.scenes:,} scenes, about {hours:,.1f} hours"
         total_h += hours
-        console.print(f"  {run.experiment.label}: {scenes:,} scenes, about {hours:,.1f} hours")
+        console.print(f"  {run.experiment.label}: {cost}")
     console.print(f"Estimated cost on this machine: {total_h:,.1f} hours.")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lightning import Callback, LightningModule, Trainer
 
 from ssl_bench.config import Training
+from ssl_bench.training.budget import CoreClock
 
 _PATIENCE = 2
 
@@ -17,8 +18,8 @@ class GeometryStages(Callback):
     The DataModule changes the scenes at the same epochs.
     """
 
-    def __init__(self, recipe: Training) -> None:
-        self.recipe = recipe
+    def __init__(self, recipe: Training, clock: CoreClock | None = None) -> None:
+        self.recipe, self._clock = recipe, clock
         self.progress: dict[str, Any] = {"stage": -1}
 
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
@@ -30,8 +31,8 @@ class GeometryStages(Callback):
 
     def on_train_batch_start(self, trainer: Any, module: LightningModule, *_: Any) -> None:
         recipe, step = self.recipe, trainer.global_step
-        left = 1 - step / (recipe.epochs * recipe.steps_per_epoch)
-        decay = left / recipe.decay_share if recipe.decay_share else 1
+        spent = self._clock.spent if self._clock else step / recipe.steps
+        decay = (1 - spent) / recipe.decay_share if recipe.decay_share else 1
         rate = self.progress["rate"] * min(1, (step + 1) / (recipe.warmup_steps + 1), decay)
         for group in trainer.optimizers[0].param_groups:
             group.update(lr=rate, weight_decay=recipe.stages[self.progress["stage"]].weight_decay)

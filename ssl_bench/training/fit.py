@@ -23,6 +23,7 @@ from ssl_bench.config.schema import Machine
 from ssl_bench.hardware import device_name
 from ssl_bench.progress import console
 from ssl_bench.saved import about_weights
+from ssl_bench.training.budget import CoreClock
 from ssl_bench.training.callbacks import AtomicCheckpoints, KeepModel, ShowProgress
 from ssl_bench.training.curriculum import Beamwidths, GeometryStages
 from ssl_bench.training.module import TaskModule, module_for
@@ -44,10 +45,12 @@ def fit(run: Run) -> None:
         resumable, chosen = run.folder / "last.ckpt", run.folder / "best-so-far.pt"
         with warnings.catch_warnings(), _plain_errors():
             hide_advice()
-            trainer = _trainer(run, KeepModel(run.experiment, chosen, about))
+            recipe = run.experiment.training
+            clock = CoreClock(recipe) if recipe.core_hours else None
+            trainer = _trainer(run, KeepModel(run.experiment, chosen, about, clock), clock)
             trainer.fit(
                 module,
-                datamodule=data_module(run),
+                datamodule=data_module(run, clock),
                 ckpt_path=resumable if resumable.exists() else None,
             )
         if leads():
@@ -56,7 +59,7 @@ def fit(run: Run) -> None:
             trainer.strategy.barrier()  # a run that continues from this one needs the file
 
 
-def data_module(run: Run) -> DataModule:
+def data_module(run: Run, clock: CoreClock | None = None) -> DataModule:
     experiment, recipe = run.experiment, run.experiment.training
     phases = [
         Phase(
@@ -75,6 +78,7 @@ def data_module(run: Run) -> DataModule:
         recipe.batch_size,
         experiment.seed,
         experiment.machine.usable_workers,
+        clock.has_time if clock else None,
     )
 
 
@@ -112,7 +116,7 @@ def compile_blocks(model: torch.nn.Module) -> None:
             block.compile()
 
 
-def _trainer(run: Run, keep: KeepModel) -> Trainer:
+def _trainer(run: Run, keep: KeepModel, clock: CoreClock | None) -> Trainer:
     experiment, recipe, machine = run.experiment, run.experiment.training, run.experiment.machine
     resumable = ModelCheckpoint(
         run.folder, "last", save_on_train_epoch_end=True, enable_version_counter=False
@@ -129,10 +133,11 @@ def _trainer(run: Run, keep: KeepModel) -> Trainer:
             gradient_clip_val=recipe.clip_norm or None,
             precision="bf16-mixed" if machine.bfloat16 else "32-true",
             callbacks=[
-                GeometryStages(recipe),
+                *([clock] if clock else []),
+                GeometryStages(recipe, clock),
                 Beamwidths(recipe),
                 keep,
-                ShowProgress(experiment),
+                ShowProgress(experiment, clock),
                 *([WandbReport()] if experiment.wandb.enabled else []),
                 resumable,
             ],

@@ -158,7 +158,7 @@ class Run:
             "model": asdict(experiment.model),
             "seed": experiment.seed,
             "training": {
-                **asdict(recipe),
+                **{k: v for k, v in asdict(recipe).items() if (k, v) != ("core_hours", None)},
                 "start_from": start.folder.name
                 if isinstance(start, Run)
                 else start and file_digest(start),
