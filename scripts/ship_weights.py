@@ -1,6 +1,8 @@
-"""Copy a finished run's model into the package, with its matrices in half precision.
+"""Store a finished run's model with its curve, and with its matrices in half precision.
 
 python scripts/ship_weights.py RUN NAME [COMMIT]
+
+It goes into the package, unless NAME is a path that ends in .pt.
 """
 
 import io
@@ -13,7 +15,7 @@ import torch
 
 import ssl_bench
 from ssl_bench import checkpoint
-from ssl_bench.bench.figures import validation_curve
+from ssl_bench.bench.curves import validation_curve
 
 
 def ship(run: Path, name: str, commit: str | None = None) -> None:
@@ -25,8 +27,10 @@ def ship(run: Path, name: str, commit: str | None = None) -> None:
     head = ["git", "rev-parse", "--short", "HEAD"]
     contents["about"]["commit"] = commit or subprocess.check_output(head, text=True).strip()
     contents["about"]["curve_mae_deg"] = validation_curve(run, "val/mae_deg")[1]
+    contents["about"]["knows_shipped_data"] = True  # so that tests leave out what it has heard
     torch.save(contents, stored := io.BytesIO())
-    path = Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt"
+    packaged = Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt"
+    path = Path(name) if name.endswith(".pt") else packaged
     with (
         zipfile.ZipFile(stored) as plain,
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed,

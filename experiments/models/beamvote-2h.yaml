@@ -1,6 +1,6 @@
 extends: beamvote-base
 recipe: two-core-hours
-label: BeamVote, 2 core-hours
+label: BeamVote, warm start on one core
 data:
   scenes: {duration_s: 4}
 profiles:

@@ -1,3 +1,3 @@
 extends: gi-doaenet-pm
 recipe: two-core-hours
-label: GI-DOAEnet (PM), warm-start variant, 2 core-hours
+label: GI-DOAEnet (PM), warm start on one core

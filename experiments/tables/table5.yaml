@@ -53,6 +53,7 @@ groups:
     - gi-doaenet-plain-sum
   main: [music-paper, music, srp-phat-paper, srp-phat, crnn-4, crnn-12, unet-srp, neural-srp, gi-doaenet-pm, gi-doaenet-fm, beamvote]
   shipped: [crnn-4-warm, crnn-12-warm, unet-srp-warm, neural-srp-warm, gi-doaenet-warm, beamvote]
+  two-core-hours: [crnn-4-2h, crnn-12-2h, unet-srp-2h, neural-srp-2h, gi-doaenet-2h, beamvote-2h]
   ours: [music, srp-phat, beamvote]
 featured: [srp-phat, unet-srp, neural-srp, gi-doaenet-pm, gi-doaenet-fm, beamvote, unet-srp-warm, neural-srp-warm, gi-doaenet-warm]
 columns: [locata, rsl-dev, rsl-eval, nao, respeaker, dynamic]
@@ -94,6 +95,11 @@ published:  # MAE and ACC10
   unet-srp-warm: *unet
   neural-srp-warm: *neural
   gi-doaenet-warm: *pm
+  crnn-4-2h: *crnn4
+  crnn-12-2h: *crnn12
+  unet-srp-2h: *unet
+  neural-srp-2h: *neural
+  gi-doaenet-2h: *pm
   gi-doaenet-pm-authors: *pm
   gi-doaenet-fm-authors: *fm
 notes:

@@ -1,17 +1,16 @@
 """Figures 4 to 9 of the GI-DOAEnet paper, drawn from a table's own rows."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 
 from data_modules.audio import SAMPLE_RATE
 from data_modules.example import Truth
-from data_modules.storage import cached_json, read_text
+from data_modules.storage import cached_json
 from ssl_bench.bench.complexity import giga_macs
+from ssl_bench.bench.curves import progress_panels, validation_curve
 from ssl_bench.bench.reports import Picture
 from ssl_bench.bench.results import Row
 from ssl_bench.bench.scoring import Score, frames_of
@@ -132,33 +131,16 @@ def _spectra(run: TableRun, rows: list[Row], column: str) -> Iterator[Picture]:
     yield Picture(caption, spectra_figure(panels, within.sum() * LABEL_TIMING.hop / SAMPLE_RATE))
 
 
-def validation_curve(folder: Path, score: str) -> tuple[list[int], list[float]]:
-    """By epoch from 1. Where a run was resumed, its later logs replace the earlier ones."""
-    logs = sorted(
-        folder.glob("logs/version_*/metrics.csv"),
-        key=lambda path: int(path.parent.name.split("_")[1]),
-    )
-    lines = (line for log in logs for line in csv.DictReader(read_text(log).splitlines()))
-    losses = {int(line["epoch"]) + 1: float(line[score]) for line in lines if line.get(score)}
-    return list(losses), list(losses.values())
-
-
 def _progress(rows: list[Row]) -> Iterator[Picture]:
-    """Shipped weights carry their own curves."""
-    curves = {}
-    for row in rows:
-        errors = (
-            row.about.get("curve_mae_deg") or validation_curve(row.run.folder, "val/mae_deg")[1]
-        )
-        if errors and not row.barely_trained:
-            seen = np.linspace(
-                row.about.get("earlier_scenes", 0), row.about["scenes"], len(errors) + 1
-            )
-            curves[row.label] = seen[1:], errors
-    if curves:
-        panel = Panel("Training scenes", "MAE (degrees)", curves, "y")
+    """Stored weights carry their own curves."""
+    abouts = {
+        row.label: {"curve_mae_deg": validation_curve(row.run.folder, "val/mae_deg")[1]} | row.about
+        for row in rows
+        if not row.barely_trained
+    }
+    if panels := progress_panels(abouts):
         yield Picture(
-            "Error on each run's own validation scenes, as it trained.", lines_figure([panel])
+            "Error on each run's own validation scenes, as it trained.", lines_figure(panels)
         )
 
 

@@ -90,11 +90,14 @@ class Row:
             return "no training"
         scenes, earlier = self.training_scenes, self.about.get("earlier_scenes")
         counts = f"{earlier:,} + {scenes - earlier:,}" if earlier else f"{scenes:,}"
+        spent = f"{counts} scenes"
+        if hours := self.about.get("core_hours"):
+            spent += f", {hours:.2g} core-hours"
         if self.barely_trained:
-            return f"{counts} scenes, barely trained"
+            return f"{spent}, barely trained"
         fitted = earlier and isinstance(self.run.initial, FittedToArray)
         brief = fitted and scenes - (earlier or 0) < BARELY_TRAINED_SCENES
-        return f"{counts} scenes" + ", step 2 barely trained" * bool(brief)
+        return spent + ", step 2 barely trained" * bool(brief)
 
 
 def training_notes(rows: Sequence[Row]) -> list[str]:

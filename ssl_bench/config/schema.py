@@ -1,5 +1,6 @@
 """Every setting. The defaults are those of the GI-DOAEnet paper."""
 
+import math
 import os
 from dataclasses import dataclass, field
 from typing import Any
@@ -76,7 +77,7 @@ class Loss:
 class Training:
     epochs: int = 300
     scenes_per_epoch: int = 28_000
-    core_hours: float | None = None  # a budget, whose equal shares end the epochs early
+    core_hours: float | None = None  # ends each epoch after its share, and keeps the last one
     validation_scenes: int = 2000
     batch_size: int = 16  # of all processes together
     stages: list[Stage] = field(default_factory=_table_2)
@@ -106,8 +107,8 @@ class Training:
                 raise InputError(f"training.{name} must be at least 1.")
         if min(self.warmup_steps, self.decay_share, self.clip_norm) < 0:
             raise InputError("training.warmup_steps, decay_share and clip_norm cannot be negative.")
-        if self.core_hours is not None and not (self.core_hours > 0 and self.keep == "last"):
-            raise InputError("training.core_hours must be positive, and needs training.keep=last.")
+        if self.core_hours is not None and not 0 < self.core_hours < math.inf:
+            raise InputError("training.core_hours must be positive and finite, or null.")
         if not self.first_beamwidths_deg:
             raise InputError("training.first_beamwidths_deg needs one for each supervised output.")
         if self.scenes_per_epoch < self.batch_size:
@@ -212,7 +213,7 @@ class Experiment:
             processes > 1 or self.machine.workers or self.machine.device != "cpu"
         ):
             raise InputError(
-                f"{self.name} has a budget in core-hours, which is counted on one CPU process. "
+                "A budget in core-hours is counted on one CPU process. "
                 "Pass machine.accelerator=cpu machine.devices=1 machine.nodes=1 machine.workers=0."
             )
         if recipe.batch_size % processes or recipe.validation_scenes < processes:

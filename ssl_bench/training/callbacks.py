@@ -42,7 +42,7 @@ class KeepModel(Callback):
         self.seconds += time.monotonic() - self._since
         recipe, error = self.experiment.training, float(trainer.callback_metrics[module.criterion])
         final = recipe.stage_index(trainer.current_epoch) == recipe.stage_index(recipe.epochs - 1)
-        if final and (recipe.keep == "last" or not error >= self.best):
+        if final and (recipe.keep == "last" or self._clock or not error >= self.best):
             self.best = error
             if trainer.is_global_zero:
                 steps = trainer.global_step if self._clock else recipe.steps

@@ -7,7 +7,7 @@ import pytest
 
 import ssl_bench
 from data_modules.arrays import load_array
-from ssl_bench.bench.figures import validation_curve
+from ssl_bench.bench.curves import validation_curve
 from ssl_bench.bench.scoring import read_scores
 from ssl_bench.saved import about_weights, find_weights, shipped_names
 from tests.helpers import talker

@@ -118,6 +118,11 @@ def test_a_runs_folder_follows_whatever_changes_its_result(embedded):
     assert len({folder(), *map(folder, changes)}) == 5
 
 
+def test_a_run_keeps_the_folder_that_release_0_2_gave_it(embedded):
+    run = Run(load_experiment("gi-doaenet-pm", ["profile=smoke"]), embedded)
+    assert run.folder.name == "gi-doaenet-pm-70e089738a"
+
+
 def test_a_bad_clip_that_a_worker_meets_gives_one_line(command, tmp_path, monkeypatch):
     monkeypatch.setattr("data_modules.sources.library.CACHED_CLIPS", 0)  # as for a large corpus
     for name in (f"{kind}/{n}.wav" for kind in ("speech", "noise") for n in "abc"):

@@ -1,0 +1,3 @@
+extends: neural-srp-warm
+recipe: two-core-hours
+label: Neural-SRP, warm start on one core
