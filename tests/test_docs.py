@@ -59,6 +59,7 @@ def files():
     write_audio(Path("four_channels.wav"), four)
     for name in ("take.flac", "take.wav"):
         write_audio(Path(name), np.pad(four, ((1, 1), (0, 0))))
+    Path("results").symlink_to(ROOT / "results")
     Path("recordings").mkdir()
     manifest = "audio,array,azimuth_deg\n../meeting.wav,../mics.csv,200"
     Path("recordings/manifest.csv").write_text(manifest)
