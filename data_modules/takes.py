@@ -37,6 +37,12 @@ class Take:
         first, last = self.paths[0], self.paths[-1]
         return f"'{first}'" if len(self.paths) == 1 else f"'{first}' to '{last}'"
 
+    @property
+    def stereo_vorbis(self) -> bool:
+        """Vorbis may drop the phase between two channels, as if the sound came from broadside."""
+        with open_audio(self.paths[0]) as file:
+            return (file.subtype, file.channels) == ("VORBIS", 2)
+
     def blocks(self, seconds: float) -> Iterator[np.ndarray]:
         """`[channels, samples]`, each at most this long."""
         samples = min(round(seconds * self.sample_rate), _BLOCK_VALUES // self.channels)

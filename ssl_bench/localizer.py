@@ -1,6 +1,7 @@
 """Using a model."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from data_modules.arrays import ArrayLike, load_array, load_layout
+from data_modules.arrays import ArrayLike, circular_distance_deg, load_array, load_layout
 from data_modules.channels import Selection
 from data_modules.errors import InputError, unknown
 from data_modules.takes import Take
@@ -23,6 +24,7 @@ from ssl_bench.streaming import Result, Stream, as_audio, joined
 CLASSICAL = ("music", "srp-phat")
 
 _BLOCK_S = 8
+_BROADSIDE_DEG = 5
 
 
 class Localizer:
@@ -86,9 +88,19 @@ class Localizer:
                 f"{take} is at {take.sample_rate} Hz, not {sample_rate}. Give no sample_rate."
             )
         try:
-            return _whole(self.stream(take.sample_rate, array, **options), take.blocks(_BLOCK_S))
+            stream = self.stream(take.sample_rate, array, **options)
+            result = _whole(stream, take.blocks(_BLOCK_S))
         except InputError as error:
             raise InputError(f"{take}: {error}") from None
+        if take.stereo_vorbis and (front_deg := stream.front_deg) is not None:
+            for source in result.sources:
+                if circular_distance_deg(front_deg, source.azimuth_deg) < _BROADSIDE_DEG:
+                    warnings.warn(
+                        f"The source at {source.azimuth_deg:.0f} degrees may be false: {take} is "
+                        "stereo Vorbis, which can move sound to broadside. Record to WAV or FLAC.",
+                        stacklevel=2,
+                    )
+        return result
 
     def setup(self, array: ArrayLike, unit: str | None = None) -> Setup:
         """The array, checked and made ready for the model; remembered for the next call."""

@@ -66,7 +66,8 @@ class Stream:
         self._selection, self._count, self._turn = selection, sources, round(rotation_deg)
         self._frames = LiveChannels(model, setup, prepare, sample_rate, strict=sources is None)
         self._tracker, self._fixed = Tracker(model), model.fixed_array is not None
-        self._whole_array = self.ambiguity = self._note(setup.ambiguity)
+        self._whole_array = self.ambiguity = self._turned(setup.ambiguity).note
+        self.front_deg = self._turned(setup.ambiguity).front_deg
         self._left_out: tuple[int, ...] = ()  # microphones, now
         self._dead: tuple[int, ...] = ()  # channels, ever
         self._lost: dict[str, None] = {}  # each ambiguity that dead channels have brought
@@ -138,8 +139,8 @@ class Stream:
             )
         return frames
 
-    def _note(self, ambiguity: Ambiguity) -> str | None:
-        return replace(ambiguity, normal=rotate(ambiguity.normal, self._turn)).note
+    def _turned(self, ambiguity: Ambiguity) -> Ambiguity:
+        return replace(ambiguity, normal=rotate(ambiguity.normal, self._turn))
 
     def _report(self, left_out: tuple[int, ...], ambiguity: Ambiguity) -> None:
         channels = self._selection.numbers(left_out)
@@ -148,7 +149,7 @@ class Stream:
                 f"There is no signal on {named(channels)}, and this model needs every microphone. "
                 "Check the wiring, or use a model for any array, such as beamvote."
             )
-        self._left_out, self.ambiguity, consequence = left_out, self._note(ambiguity), ""
+        self._left_out, self.ambiguity, consequence = left_out, self._turned(ambiguity).note, ""
         if self.ambiguity != self._whole_array:
             self.ambiguity = f"Without {named(channels)}: {self.ambiguity or 'no ambiguity.'}"
             self._lost[self.ambiguity], consequence = None, f" {self.ambiguity}"

@@ -36,13 +36,16 @@ def phat_cross_spectra(spectra: Tensor, bins: slice, floor: float = 0.0) -> tupl
     """Both parts of X_i conj(X_j) at unit modulus, for i < j: `[batch, pairs, frames, bins]`.
 
     They are zero where there is no signal, and fade under `floor` times the frame's mean power.
+    With a floor, they also fade under the rounding errors that a DC offset leaves in every bin.
     """
     first, second = pair_indices(spectra.device, spectra.shape[1])
-    parts = torch.view_as_real(spectra)[..., bins, :].movedim(-1, 0).contiguous()
+    whole = torch.view_as_real(spectra)
+    parts = whole[..., bins, :].movedim(-1, 0).contiguous()
     level = torch.addcmul(parts[0].square(), parts[1], parts[1])
-    unit = (
-        parts * (level + (floor * level.mean(-1, keepdim=True) + 1e-20 if floor else 1e-20)).rsqrt()
-    )
+    least: Tensor | float = 1e-20
+    if floor:
+        least = floor * level.mean(-1, keepdim=True) + 1e-12 * whole[..., :1, 0].square() + least
+    unit = parts * (level + least).rsqrt()
     (a, b), (c, d) = unit.index_select(2, first), unit.index_select(2, second)
     return torch.addcmul(a * c, b, d), torch.addcmul(b * c, a, d, value=-1)
 

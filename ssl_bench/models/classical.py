@@ -15,6 +15,8 @@ from ssl_bench.models.base import AZIMUTH_BINS, Estimate, Geometry, StftModel
 from ssl_bench.state import State
 from ssl_bench.timing import Timing
 
+_TILTED_TOP_DEG, _TILTED_RINGS = 84, 21
+
 
 class GridSearch(StftModel):
     max_channels = 64
@@ -38,11 +40,15 @@ class GridSearch(StftModel):
             raise InputError(
                 "The grid, hop and band_hz must not be empty, nor averaging_s negative."
             )
-        self.elevations = elevations
+        self._azimuths = azimuths
         top_deg = max_elevation_deg if elevations > 1 else 0
         rings_deg = np.linspace(-top_deg, top_deg, elevations)
         self._directions = direction_grid(azimuths, rings_deg)
         self._level_directions = direction_grid(azimuths, 0 * rings_deg)
+        # A tilted plane mirrors a level talker to any height, where coarse rings would split it.
+        if 0 < top_deg < _TILTED_TOP_DEG:
+            rings_deg = np.linspace(-top_deg, _TILTED_TOP_DEG, _TILTED_RINGS)
+        self._tilted_directions = direction_grid(azimuths, rings_deg)
         self.span = averaging_s * self.timing.sample_rate / hop
         steps = (
             torch.arange(AZIMUTH_BINS) * azimuths / AZIMUTH_BINS - torch.arange(azimuths)[:, None]
@@ -56,9 +62,13 @@ class GridSearch(StftModel):
 
     def prepare(self, mics: Tensor) -> Geometry:
         """The method's tables, then which directions lie on the reported side."""
-        # A line hears a whole cone alike, so for it only the horizontal plane is searched.
-        line = Ambiguity.of(mics[0].cpu().numpy()).shape == "line"
-        directions = self._level_directions if line else self._directions
+        ambiguity, directions = Ambiguity.of(mics[0].cpu().numpy()), self._directions
+        if (
+            ambiguity.shape == "line"
+        ):  # it hears a whole cone alike, so only the horizon is searched
+            directions = self._level_directions
+        elif ambiguity.shape == "plane" and not ambiguity.level and ambiguity.front_deg is None:
+            directions = self._tilted_directions
         return *self.tables(mics, directions), reported_side(mics, directions)[:, None]
 
     def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
@@ -71,7 +81,7 @@ class GridSearch(StftModel):
     def estimate(self, scores: Tensor, shown: Tensor) -> Estimate:
         """From `[batch, frames, directions]` in [0, 1]: each azimuth's best, above the lowest."""
         best, best_shown = (
-            x.unflatten(-1, (-1, self.elevations)).amax(-1) for x in (scores, scores * shown)
+            x.unflatten(-1, (self._azimuths, -1)).amax(-1) for x in (scores, scores * shown)
         )
         return Estimate(
             ((best_shown - best.amin(-1, keepdim=True)).clamp(0, 1) @ self._interpolation).clamp(

@@ -42,6 +42,15 @@ def test_tilting_a_flat_array_does_not_bias_its_azimuth(name, tilt_deg, within_d
         assert off_by(source.azimuth_deg, expected) <= within_deg, azimuth
 
 
+@pytest.mark.parametrize("name", ["srp-phat", "music"])
+@pytest.mark.parametrize(("tilt_deg", "azimuth"), [(35, 140), (35, 200), (51, 180), (51, 0)])
+def test_a_talker_that_a_tilt_mirrors_high_up_is_one_source(name, tilt_deg, azimuth):
+    mics = Rotation.from_euler("y", tilt_deg, degrees=True).apply(SQUARE * 1.5)
+    expected = angles_deg(Ambiguity.of(mics).fold(unit_vectors(azimuth, 0)))[0]
+    (source,) = ssl_bench.load(name).localize(talker(mics, azimuth), RATE, mics).sources
+    assert off_by(source.azimuth_deg, expected) <= 3
+
+
 def test_music_states_its_limit_on_sources():
     audio, localize = talker(SQUARE, 20, seconds=0.5), ssl_bench.load("music").localize
     with pytest.raises(ssl_bench.InputError, match="at most 3 sources, not 4"):

@@ -68,6 +68,26 @@ def test_a_file_gives_the_clean_answer(localizer, mics, suffix, subtype, rate, c
     assert azimuths(localizer.localize(name, array=mics)) == pytest.approx([clean], abs=2)
 
 
+@pytest.mark.parametrize("rotation_deg", [0, 270])
+def test_a_source_that_stereo_vorbis_may_have_made_is_named(localizer, rotation_deg):
+    audio = talker(PAIR * 0.8, 50)
+    options = {"array": PAIR * 0.8, "rotation_deg": rotation_deg}
+    soundfile.write("poor.ogg", 0.8 * audio.T / abs(audio).max(), RATE, compression_level=1)
+    with pytest.warns(UserWarning, match="may be false: 'poor.ogg' is stereo Vorbis"):
+        localizer.localize("poor.ogg", **options)
+
+    soundfile.write("good.ogg", 0.8 * audio.T / abs(audio).max(), RATE, compression_level=0.2)
+    soundfile.write("ahead.flac", talker(PAIR, 90).T, RATE)
+    for name, truth in (("good.ogg", 50), ("ahead.flac", 90)):  # a warning would be an error
+        (found,) = azimuths(localizer.localize(name, **options))
+        assert off_by(found, truth + rotation_deg) < 4
+
+
+def test_a_stretch_of_pure_dc_leaves_no_source_at_broadside(localizer):
+    audio = np.pad(talker(PAIR, 50), ((0, 0), (RATE, 0))) + np.float32(0.1)
+    assert azimuths(localizer.localize(audio, RATE, PAIR)) == pytest.approx([50], abs=2)
+
+
 @pytest.mark.parametrize("mics", [PAIR, SOLID], ids=["pair", "solid"])
 def test_silence_hum_and_sensor_noise_give_no_source(localizer, mics):
     rng, samples = np.random.default_rng(1), 2 * RATE
