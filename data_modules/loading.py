@@ -1,7 +1,8 @@
 """The DataModule that every method shares: simulated scenes, recorded clips, or any mix."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import lightning
@@ -54,16 +55,17 @@ class Batches(Dataset[Batch]):
 
 
 class _WhileThereIsTime:
-    """A sampler of unknown length, which gives each epoch at least one batch."""
+    """Gives an epoch at least one batch. Past its `scenes`, it goes on with as many new ones."""
 
-    def __init__(self, keys: list[Any], has_time: Callable[[int], bool]) -> None:
-        self._keys, self._has_time = keys, has_time
+    def __init__(self, keys: list[Any], scenes: int, has_time: Callable[[int], bool]) -> None:
+        self._keys, self._scenes, self._has_time = keys, scenes, has_time
 
     def __iter__(self) -> Iterator[Any]:
-        for training, epoch, indices in self._keys:
-            yield training, epoch, indices
-            if not self._has_time(epoch):
-                return
+        for first in count(0, self._scenes):
+            for training, epoch, indices in self._keys:
+                yield training, epoch, [first + index for index in indices]
+                if not self._has_time(epoch):
+                    return
 
 
 def finished(batch: Batch) -> Example:
@@ -86,7 +88,7 @@ class DataModule(lightning.LightningDataModule):
     ) -> None:
         """`batch_size` counts the scenes of all ranks together, which share it equally.
 
-        An epoch ends early once `has_time(epoch)` is false.
+        Given `has_time`, an epoch lasts until `has_time(epoch)` is false.
         """
         super().__init__()
         sets = [s for phase in phases for s in (phase.validation, *dict(phase.training))]
@@ -130,11 +132,13 @@ class DataModule(lightning.LightningDataModule):
     def _loader(self, training: bool, epoch: int, batches: list[list[int]]) -> DataLoader[Batch]:
         if training not in self._loaders:
             workers, keys = self.workers if training else min(self.workers, 2), list[Any]()
-            has_time = self._has_time if training else None
+            sampler: Iterable[Any] = keys
+            if training and self._has_time:
+                sampler = _WhileThereIsTime(keys, self.scenes_per_epoch, self._has_time)
             loader = DataLoader(
                 self._batches,
                 batch_size=None,
-                sampler=_WhileThereIsTime(keys, has_time) if has_time else keys,
+                sampler=sampler,
                 collate_fn=_small_parts_as_arrays,
                 num_workers=workers,
                 prefetch_factor=4 if workers else None,

@@ -27,7 +27,6 @@ def ship(run: Path, name: str, commit: str | None = None) -> None:
     head = ["git", "rev-parse", "--short", "HEAD"]
     contents["about"]["commit"] = commit or subprocess.check_output(head, text=True).strip()
     contents["about"]["curve_mae_deg"] = validation_curve(run, "val/mae_deg")[1]
-    contents["about"]["knows_shipped_data"] = True  # so that tests leave out what it has heard
     torch.save(contents, stored := io.BytesIO())
     packaged = Path(ssl_bench.__file__).with_name("weights") / f"{name}.pt"
     path = Path(name) if name.endswith(".pt") else packaged

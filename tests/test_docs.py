@@ -30,6 +30,8 @@ SMALLER = {
         "machine.devices=1",
         "training.epochs=1",
         "training.scenes_per_epoch=4",
+        "training.validation_scenes=2",
+        "training.core_hours=null",
     ],
     "fit-array": ["profile=smoke", "training.epochs=1"],
 }

@@ -5,6 +5,7 @@ rows: [shipped, srp-phat, music]
 rows_if_downloaded: []
 columns: [nao, respeaker, dynamic]
 test_scenes: 2000
-fewer_scenes: {dynamic: 900, neural-srp-warm: 300, neural-srp-2h: 300}
+test_recordings: null
+fewer_scenes: {dynamic: 900, gi-doaenet-fm: 2000, neural-srp-warm: 300, neural-srp-2h: 300}
 profiles:
   smoke: {test_scenes: 3}

@@ -55,7 +55,8 @@ groups:
   shipped: [crnn-4-warm, crnn-12-warm, unet-srp-warm, neural-srp-warm, gi-doaenet-warm, beamvote]
   two-core-hours: [crnn-4-2h, crnn-12-2h, unet-srp-2h, neural-srp-2h, gi-doaenet-2h, beamvote-2h]
   ours: [music, srp-phat, beamvote]
-featured: [srp-phat, unet-srp, neural-srp, gi-doaenet-pm, gi-doaenet-fm, beamvote, unet-srp-warm, neural-srp-warm, gi-doaenet-warm]
+featured: [srp-phat, unet-srp, neural-srp, gi-doaenet-pm, gi-doaenet-fm, beamvote, unet-srp-warm, neural-srp-warm, gi-doaenet-warm,
+  unet-srp-2h, neural-srp-2h, gi-doaenet-2h, beamvote-2h]
 columns: [locata, rsl-dev, rsl-eval, nao, respeaker, dynamic]
 headings:
   locata: LOCATA

@@ -28,7 +28,8 @@ def progress_panels(abouts: Mapping[str, dict[str, Any]]) -> list[Panel]:
     for label, about in abouts.items():
         if errors := about["curve_mae_deg"]:
             if "core_hours" in about:
-                axis, first, last = "Core-hours", 0, about["core_hours"]
+                axis = "Further core-hours" if about.get("earlier_scenes") else "Core-hours"
+                first, last = 0, about["core_hours"]
             else:
                 axis, first, last = (
                     "Training scenes",

@@ -136,7 +136,7 @@ def _progress(rows: list[Row]) -> Iterator[Picture]:
     abouts = {
         row.label: {"curve_mae_deg": validation_curve(row.run.folder, "val/mae_deg")[1]} | row.about
         for row in rows
-        if not row.barely_trained
+        if "core_hours" in row.about or not row.barely_trained
     }
     if panels := progress_panels(abouts):
         yield Picture(

@@ -92,7 +92,7 @@ class Row:
         counts = f"{earlier:,} + {scenes - earlier:,}" if earlier else f"{scenes:,}"
         spent = f"{counts} scenes"
         if hours := self.about.get("core_hours"):
-            spent += f", {hours:.2g} core-hours"
+            spent += f", {'the latter in ' if earlier else ''}{round(hours, 2):g} core-hours"
         if self.barely_trained:
             return f"{spent}, barely trained"
         fitted = earlier and isinstance(self.run.initial, FittedToArray)

@@ -34,10 +34,10 @@ class TableRun:
             )
         self.table, data = table, shared.data
         experiments = _experiments(table, shared, overrides)
-        if shared.profile == "paper":
-            scenes = max(experiment.training.scenes for experiment in experiments)
+        counted = [each.training.scenes for each in experiments if not each.training.core_hours]
+        if shared.profile == "paper" and counted:
             console.print(
-                f"The paper's budget is {scenes:,} scenes for each learned row; "
+                f"The paper's budget is {max(counted):,} scenes for each learned row; "
                 "its estimated cost follows."
             )
 

@@ -77,7 +77,7 @@ class Loss:
 class Training:
     epochs: int = 300
     scenes_per_epoch: int = 28_000
-    core_hours: float | None = None  # ends each epoch after its share, and keeps the last one
+    core_hours: float | None = None  # time ends the epochs instead, and the last one is kept
     validation_scenes: int = 2000
     batch_size: int = 16  # of all processes together
     stages: list[Stage] = field(default_factory=_table_2)

@@ -47,7 +47,7 @@ class GridSearch(StftModel):
         self._level_directions = direction_grid(azimuths, 0 * rings_deg)
         # A tilted plane mirrors a level talker to any height, where coarse rings would split it.
         if 0 < top_deg < _TILTED_TOP_DEG:
-            rings_deg = np.linspace(-top_deg, _TILTED_TOP_DEG, _TILTED_RINGS)
+            rings_deg = np.linspace(-top_deg, _TILTED_TOP_DEG, max(_TILTED_RINGS, elevations))
         self._tilted_directions = direction_grid(azimuths, rings_deg)
         self.span = averaging_s * self.timing.sample_rate / hop
         steps = (
@@ -63,9 +63,7 @@ class GridSearch(StftModel):
     def prepare(self, mics: Tensor) -> Geometry:
         """The method's tables, then which directions lie on the reported side."""
         ambiguity, directions = Ambiguity.of(mics[0].cpu().numpy()), self._directions
-        if (
-            ambiguity.shape == "line"
-        ):  # it hears a whole cone alike, so only the horizon is searched
+        if ambiguity.shape == "line":  # it hears a whole cone alike, so the horizon is enough
             directions = self._level_directions
         elif ambiguity.shape == "plane" and not ambiguity.level and ambiguity.front_deg is None:
             directions = self._tilted_directions

@@ -1,6 +1,7 @@
 """Charts of a table's results. Labels are users' text, and are never parsed as mathematics."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,7 @@ def lines_figure(panels: Sequence[Panel]) -> Figure:
         axes = figure.add_subplot(
             down, across, place, xlabel=panel.x_label, ylabel=panel.y_label, **scales
         )
-        for colour, start, end in zip(_STAGE_COLOURS, panel.stages, panel.stages[1:], strict=False):
+        for colour, (start, end) in zip(cycle(_STAGE_COLOURS), pairwise(panel.stages)):
             axes.axvspan(start, end, color=colour, linewidth=0)
         for label, (x, y) in panel.lines.items():
             turn, colour_index = divmod(labels.index(label), 10)

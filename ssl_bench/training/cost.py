@@ -15,7 +15,8 @@ _PROBED_SCENES = 2
 
 def announce_cost(runs: list[Run]) -> None:
     """Time a small batch of each run on this machine, and scale it to the whole."""
-    if sum(run.experiment.training.scenes for run in runs) < _LONG_SCENES:
+    recipes = [run.experiment.training for run in runs]
+    if sum(r.scenes for r in recipes) < _LONG_SCENES and not any(r.core_hours for r in recipes):
         return
     console.print("Estimating the cost of training, without validation and scoring:")
     total_h = 0.0

@@ -31,7 +31,7 @@ class GeometryStages(Callback):
 
     def on_train_batch_start(self, trainer: Any, module: LightningModule, *_: Any) -> None:
         recipe, step = self.recipe, trainer.global_step
-        spent = max(step / recipe.steps, self._clock.spent if self._clock else 0)
+        spent = self._clock.spent if self._clock else step / recipe.steps
         decay = (1 - spent) / recipe.decay_share if recipe.decay_share else 1
         rate = self.progress["rate"] * min(1, (step + 1) / (recipe.warmup_steps + 1), decay)
         for group in trainer.optimizers[0].param_groups:

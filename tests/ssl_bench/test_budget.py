@@ -1,5 +1,6 @@
 """Training to a budget of core-hours, on a clock that only the training steps advance."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -17,7 +18,7 @@ SMALL = [
     "profile=smoke",
     "training.core_hours=12",
     "training.epochs=2",
-    "training.scenes_per_epoch=1000",
+    "training.scenes_per_epoch=4",
     "training.warmup_steps=0",
 ]
 
@@ -29,7 +30,7 @@ class Killed(Exception):
 @pytest.fixture
 def clock(monkeypatch):
     """A training step takes `step_s`, and a validation step a day."""
-    state = SimpleNamespace(now=0, step_s=HOUR, kill_at=None, steps={})
+    state = SimpleNamespace(now=0, step_s=HOUR, kill_at=None, steps={}, scenes=set())
     train, validate = SpectrumModule.training_step, SpectrumModule.validation_step
 
     def training_step(module, batch):
@@ -39,6 +40,7 @@ def clock(monkeypatch):
         state.now += state.step_s
         rate = module.trainer.optimizers[0].param_groups[0]["lr"]
         state.steps[module.global_step] = (module.current_epoch, rate, torch.get_num_threads())
+        state.scenes.update(batch.audio[:, 0, -1].tolist())
         return train(module, batch)
 
     def validation_step(module, batch):
@@ -62,7 +64,8 @@ def test_a_cheaper_method_sees_more_scenes_for_the_same_hours(embedded, clock, s
     fit(run := budget_run(embedded))
     about, (epochs, rates, _) = run.about(), zip(*clock.steps.values(), strict=True)
     assert steps <= len(epochs) <= steps + 1  # Lightning fetches one batch ahead
-    assert about["core_hours"] == len(epochs) * step_h and about["scenes"] == 2 * len(epochs)
+    assert about["core_hours"] == len(epochs) * step_h
+    assert about["scenes"] == 2 * len(epochs) == len(clock.scenes)
     assert abs(epochs.count(0) - steps / 2) <= 1
     full = run.experiment.training.stages[0].rate * run.experiment.training.rate_factor
     shares = [min(1, 2 * (1 - step / steps)) for step in range(len(rates))]
@@ -117,6 +120,7 @@ def test_a_budget_that_cannot_be_counted_is_refused(setting, message):
 def test_a_table_marks_a_row_with_its_hours(command, clock):
     outcome = command("reproduce", "table5", "rows=beamvote-2h", "columns=dynamic", *SMALL)
     assert outcome.status == 0 and "13 core-hours" in outcome.out
+    assert "as it trained" in Path("runs/table5/table5.html").read_text()
 
 
 def test_curves_are_drawn_against_hours_where_those_were_counted():
