@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def reproduce(
-    table: Annotated[str, Argument(help="table1 to table6, another name (see `list`), or a YAML file.")],
+    table: Annotated[str, Argument(help="A name such as table5 (see `list`), or a YAML file.")],
     overrides: Overrides = None,
 ) -> None:
     """Train and score a table's methods. Choose profile=smoke, quick (default) or paper."""
