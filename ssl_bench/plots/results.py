@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 from numpy.typing import ArrayLike
 
 _ACROSS = 3
@@ -77,6 +78,9 @@ def lines_figure(panels: Sequence[Panel]) -> Figure:
         axes = figure.add_subplot(
             down, across, place, xlabel=panel.x_label, ylabel=panel.y_label, **scales
         )
+        for axis in (getattr(axes, f"{name}axis") for name in panel.log):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
         for colour, (start, end) in zip(cycle(_STAGE_COLOURS), pairwise(panel.stages)):
             axes.axvspan(start, end, color=colour, linewidth=0)
         for label, (x, y) in panel.lines.items():

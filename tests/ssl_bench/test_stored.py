@@ -58,5 +58,13 @@ def test_shipped_weights_give_their_stored_output(name):
     assert {"commit", "scenes", "hours", "hardware"} <= about_weights(find_weights(name)).keys()
 
 
+@pytest.mark.parametrize("path", sorted(TESTS.parent.glob("results/*-2h.pt")), ids=lambda p: p.stem)
+def test_weights_of_the_equal_budget_open_and_spent_that_budget(path):
+    about = about_weights(path)
+    assert about["experiment"] == path.stem and "earlier_scenes" not in about
+    assert about["core_hours"] == pytest.approx(2, rel=0.01)
+    assert np.ptp(last_frame(path, "respeaker_usb_4mic")) > 0
+
+
 def test_the_shipped_weights_stay_under_35_mb():
     assert sum(find_weights(name).stat().st_size for name in shipped_names()) < 35e6
