@@ -42,13 +42,7 @@ class GridSearch(StftModel):
             )
         self._azimuths = azimuths
         top_deg = max_elevation_deg if elevations > 1 else 0
-        rings_deg = np.linspace(-top_deg, top_deg, elevations)
-        self._directions = direction_grid(azimuths, rings_deg)
-        self._level_directions = direction_grid(azimuths, 0 * rings_deg)
-        # A tilted plane mirrors a level talker to any height, where coarse rings would split it.
-        if 0 < top_deg < _TILTED_TOP_DEG:
-            rings_deg = np.linspace(-top_deg, _TILTED_TOP_DEG, max(_TILTED_RINGS, elevations))
-        self._tilted_directions = direction_grid(azimuths, rings_deg)
+        self._rings_deg = np.linspace(-top_deg, top_deg, elevations)
         self.span = averaging_s * self.timing.sample_rate / hop
         steps = (
             torch.arange(AZIMUTH_BINS) * azimuths / AZIMUTH_BINS - torch.arange(azimuths)[:, None]
@@ -62,12 +56,19 @@ class GridSearch(StftModel):
 
     def prepare(self, mics: Tensor) -> Geometry:
         """The method's tables, then which directions lie on the reported side."""
-        ambiguity, directions = Ambiguity.of(mics[0].cpu().numpy()), self._directions
-        if ambiguity.shape == "line":  # it hears a whole cone alike, so the horizon is enough
-            directions = self._level_directions
-        elif ambiguity.shape == "plane" and not ambiguity.level and ambiguity.front_deg is None:
-            directions = self._tilted_directions
+        rings_deg = self._rings_for(Ambiguity.of(mics[0].cpu().numpy()))
+        directions = direction_grid(self._azimuths, rings_deg)
         return *self.tables(mics, directions), reported_side(mics, directions)[:, None]
+
+    def _rings_for(self, ambiguity: Ambiguity) -> np.ndarray:
+        rings_deg = self._rings_deg
+        if ambiguity.shape == "line":  # it hears a whole cone alike, so the horizon is enough
+            return 0 * rings_deg
+        tilted = ambiguity.shape == "plane" and not ambiguity.level and ambiguity.front_deg is None
+        # A tilted plane mirrors a level talker to any height, where coarse rings would split it.
+        if tilted and 0 < rings_deg[-1] < _TILTED_TOP_DEG:
+            return np.linspace(rings_deg[0], _TILTED_TOP_DEG, max(_TILTED_RINGS, len(rings_deg)))
+        return rings_deg
 
     def tables(self, mics: Tensor, directions: Tensor) -> Geometry:
         raise NotImplementedError
