@@ -16,9 +16,11 @@ class Take:
     def __init__(self, paths: list[Path]) -> None:
         self.paths = _in_channel_order(paths)
         shapes = [_shape(path) for path in self.paths]
-        self.channels = sum(channels for channels, _, _ in shapes)
-        _, self.sample_rate, samples = shapes[0]
-        for path, (channels, rate, length) in zip(self.paths, shapes, strict=True):
+        self.channels = sum(channels for channels, *_ in shapes)
+        first_channels, self.sample_rate, samples, codec = shapes[0]
+        # Vorbis may drop the phase between two channels, as if the sound came from broadside.
+        self.stereo_vorbis = (codec, first_channels) == ("VORBIS", 2)
+        for path, (channels, rate, length, _) in zip(self.paths, shapes, strict=True):
             if len(paths) > 1 and channels > 1:
                 raise InputError(
                     f"'{path}' has {channels} channels. Give a mono file for each channel, "
@@ -36,12 +38,6 @@ class Take:
     def __str__(self) -> str:
         first, last = self.paths[0], self.paths[-1]
         return f"'{first}'" if len(self.paths) == 1 else f"'{first}' to '{last}'"
-
-    @property
-    def stereo_vorbis(self) -> bool:
-        """Vorbis may drop the phase between two channels, as if the sound came from broadside."""
-        with open_audio(self.paths[0]) as file:
-            return (file.subtype, file.channels) == ("VORBIS", 2)
 
     def blocks(self, seconds: float) -> Iterator[np.ndarray]:
         """`[channels, samples]`, each at most this long."""
@@ -62,9 +58,9 @@ def group_files(paths: list[Path]) -> list[list[Path]]:
     return [_in_channel_order(paths)] if counts == {1} else [[path] for path in paths]
 
 
-def _shape(path: Path) -> tuple[int, int, int]:
+def _shape(path: Path) -> tuple[int, int, int, str]:
     with open_audio(path) as file:
-        return file.channels, file.samplerate, file.frames
+        return file.channels, file.samplerate, file.frames, file.subtype
 
 
 def _in_channel_order(paths: list[Path]) -> list[Path]:

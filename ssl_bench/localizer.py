@@ -150,10 +150,8 @@ def _blocks(audio: np.ndarray, size: int) -> Iterator[np.ndarray]:
 
 
 def _whole(stream: Stream, blocks: Iterable[np.ndarray]) -> Result:
-    results, spectrum = (
-        [],
-        bytearray(),
-    )  # which grows in place, where joining pieces would double it
+    results = []
+    spectrum = bytearray()  # which grows in place, where joining pieces would double it
     for block in chain(blocks, [None]):
         result = stream.flush() if block is None else stream.push(block)
         spectrum += result.spectrum.astype(np.float32, copy=False).tobytes()

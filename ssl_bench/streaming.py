@@ -66,8 +66,9 @@ class Stream:
         self._selection, self._count, self._turn = selection, sources, round(rotation_deg)
         self._frames = LiveChannels(model, setup, prepare, sample_rate, strict=sources is None)
         self._tracker, self._fixed = Tracker(model), model.fixed_array is not None
-        self._whole_array = self.ambiguity = self._turned(setup.ambiguity).note
-        self.front_deg = self._turned(setup.ambiguity).front_deg
+        ambiguity = self._turned(setup.ambiguity)
+        self._whole_array = self.ambiguity = ambiguity.note
+        self.front_deg = ambiguity.front_deg
         self._left_out: tuple[int, ...] = ()  # microphones, now
         self._dead: tuple[int, ...] = ()  # channels, ever
         self._lost: dict[str, None] = {}  # each ambiguity that dead channels have brought
