@@ -39,7 +39,7 @@ def test_a_format_1_run_is_read_scored_and_trained_further(command):
     assert "8 + 8 scenes" in command(*table, f"training.start_from={RUN}/last.ckpt").out
 
 
-def shipped_outputs(name):
+def outputs_of(name):
     """For 4 and 12 microphones, or for the one of them that the model takes."""
     fixed = ssl_bench.load(name).model.fixed_array
     arrays = {4: "respeaker_usb_4mic", 12: "nao_benchmark2"}
@@ -53,7 +53,7 @@ def shipped_outputs(name):
 @pytest.mark.parametrize("name", shipped_names())
 def test_shipped_weights_give_their_stored_output(name):
     stored = np.load(TESTS / "vectors" / "shipped.npz")
-    for key, spectrum in shipped_outputs(name).items():
+    for key, spectrum in outputs_of(name).items():
         np.testing.assert_allclose(spectrum, stored[key], atol=2e-3)
     assert {"commit", "scenes", "hours", "hardware"} <= about_weights(find_weights(name)).keys()
 
@@ -63,7 +63,7 @@ def test_weights_of_the_equal_budget_open_and_spent_that_budget(path):
     about = about_weights(path)
     assert about["experiment"] == path.stem and "earlier_scenes" not in about
     assert about["core_hours"] == pytest.approx(2, rel=0.01)
-    assert np.ptp(last_frame(path, "respeaker_usb_4mic")) > 0
+    assert min(map(np.ptp, outputs_of(path).values())) > 0
 
 
 def test_the_shipped_weights_stay_under_35_mb():
