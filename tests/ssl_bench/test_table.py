@@ -124,6 +124,17 @@ def test_a_long_run_first_prints_its_cost(command, monkeypatch):
         "train", "crnn-4", "profile=paper", "data.sources=embedded", "data.scenes.duration_s=0.3"
     )
     assert re.search(r"CRNN-4: 8,400,000 scenes, about [\d,.]+ hours", outcome.err)
+    assert "GB" not in outcome.err
+
+
+def test_a_long_run_first_prints_the_memory_of_its_largest_batch(command, monkeypatch):
+    monkeypatch.setattr(fit, "fit", lambda *_: None)
+    settings = ["data.sources=embedded", "data.sets.short.duration_s=0.4", "model.options.width=8"]
+    outcome = command("train", "neural-srp-2h", *settings, "training.batch_size=1000")
+    gigabytes = float(re.search(r"largest batches hold ([\d.]+) GB", outcome.err)[1])
+    # 66 pairs of 47 frames, 32 lags and 8 maps; three blocks keep four such images, each halved.
+    images = 1000 * 66 * 47 * 32 * 8 * 4 * 4 * (1 + 1 / 2 + 1 / 4) / 1e9
+    assert images < gigabytes < 1.5 * images
 
 
 def test_a_row_cannot_train_on_other_sources_than_the_tables(command):
