@@ -20,6 +20,7 @@ SETTINGS = [
     "training.scenes_per_epoch=8",
     "training.warmup_steps=0",
     "machine.accelerator=cpu",
+    "machine.precision=float32",  # bfloat16 rounds a half batch otherwise than a whole one
 ]
 TRAIN = [
     sys.executable,
